@@ -3,6 +3,7 @@
 #pragma once
 
 #include "os/path.h"
+#include "os/pci.h"
 #include "terms.h"
 
 #include <stdbool.h>
@@ -80,7 +81,6 @@ static inline hwr_ecc_errors hwr_ecc_errors_between(const hwr_readings *before,
 }
 
 #define HWR_BYTES_PER_MIB 0x1p20
-#define HWR_PCI_ADDRESS_SIZE 32
 #define HWR_LINK_CODE_SIZE 8
 
 // The runtime and the sensors number their devices differently, so they are matched by PCI address.

@@ -27,6 +27,23 @@ hwr_cause hwr_site_start_sensors(hwr_device *device) {
     return failure;
 }
 
+static void set_if_unknown(hwr_readings *readings, hwr_reading reading, double value) {
+    if (isnan(readings->of[reading])) {
+        readings->of[reading] = value;
+    }
+}
+
+static void add_pci_facts(hwr_readings *readings, hwr_pci_facts pci) {
+    set_if_unknown(readings, HWR_PCIE_GENERATION, pci.generation);
+    set_if_unknown(readings, HWR_PCIE_WIDTH, pci.width);
+    set_if_unknown(readings, HWR_PCIE_MAX_GENERATION, pci.max_generation);
+    set_if_unknown(readings, HWR_PCIE_MAX_WIDTH, pci.max_width);
+    set_if_unknown(readings, HWR_NUMA_NODE, pci.numa_node);
+    if (pci.drives_display) {
+        readings->of[HWR_DRIVES_DISPLAY] = 1;
+    }
+}
+
 hwr_readings hwr_site_read(hwr_device *device, const hwr_gpu_site *site, hwr_sensing asked) {
     hwr_readings readings;
     for (size_t i = 0; i < HWR_READING_COUNT; i++) {
@@ -41,7 +58,7 @@ hwr_readings hwr_site_read(hwr_device *device, const hwr_gpu_site *site, hwr_sen
         sensors->read(site, asked, &readings);
     }
     if (site && site->folder[0]) {
-        hwr_pci_read(site->folder, &readings);
+        add_pci_facts(&readings, hwr_pci_read(site->folder));
     }
     return readings;
 }

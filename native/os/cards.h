@@ -2,7 +2,8 @@
 // `root` is "" but in tests, which give a recorded tree.
 #pragma once
 
-#include "device/sensors.h"
+#include "os/pci.h"
+#include "terms.h"
 
 // In rising order of usefulness.
 typedef enum {

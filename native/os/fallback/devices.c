@@ -37,8 +37,10 @@ void hwr_pci_find(const char *root, const char *address, char folder[HWR_PATH_MA
     folder[0] = '\0';
 }
 
-void hwr_pci_read(const char *folder, hwr_readings *readings) {
-    (void)folder, (void)readings;
+hwr_pci_facts hwr_pci_read(const char *folder) {
+    (void)folder;
+    return (hwr_pci_facts){
+        .generation = NAN, .width = NAN, .max_generation = NAN, .max_width = NAN, .numa_node = NAN};
 }
 
 const char *hwr_pci_path_between(const char *one, const char *other) {

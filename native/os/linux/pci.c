@@ -26,11 +26,10 @@ static bool climb(char *folder) {
 // 2.5 GT/s is generation 1, 5 is 2, and from 8 each doubles.
 static double generation_of(const char *folder, const char *name) {
     double rate = hwr_sysfs_number(folder, name);
-    return rate >= 8 ? round(log2(rate)) : rate > 0 ? rate / 2.5 : NAN;
-}
-
-static void set_if_unknown(hwr_readings *readings, hwr_reading reading, double value) {
-    readings->of[reading] = isnan(readings->of[reading]) ? value : readings->of[reading];
+    if (rate >= 8) {
+        return round(log2(rate));
+    }
+    return rate > 0 ? rate / 2.5 : NAN;
 }
 
 // AMD's and Intel's cards have a switch of their own, whose inner link says nothing of the slot.
@@ -53,28 +52,28 @@ static void find_slot(const char *gpu, char card[HWR_PATH_MAX], char port[HWR_PA
     }
 }
 
-static void look_at_connector(const char *connector, void *readings) {
+static void look_at_connector(const char *connector, void *drives_display) {
     char state[16];
     hwr_sysfs_read(connector, "enabled", state, sizeof state);
     if (strcmp(state, "enabled") == 0) {
-        ((hwr_readings *)readings)->of[HWR_DRIVES_DISPLAY] = 1;
+        *(bool *)drives_display = true;
     }
 }
 
-void hwr_pci_read(const char *folder, hwr_readings *readings) {
+hwr_pci_facts hwr_pci_read(const char *folder) {
     char card[HWR_PATH_MAX], port[HWR_PATH_MAX];
     find_slot(folder, card, port);
-    hwr_paths_each(look_at_connector, readings, folder, "drm/card*/card*-*");
-    set_if_unknown(readings, HWR_NUMA_NODE, hwr_sysfs_number(folder, "numa_node"));
-    set_if_unknown(readings, HWR_PCIE_GENERATION, generation_of(card, "current_link_speed"));
-    set_if_unknown(readings, HWR_PCIE_WIDTH, hwr_sysfs_number(card, "current_link_width"));
-    // The most that this card can do in this slot.
-    set_if_unknown(
-        readings, HWR_PCIE_MAX_GENERATION,
-        fmin(generation_of(card, "max_link_speed"), generation_of(port, "max_link_speed")));
-    set_if_unknown(
-        readings, HWR_PCIE_MAX_WIDTH,
-        fmin(hwr_sysfs_number(card, "max_link_width"), hwr_sysfs_number(port, "max_link_width")));
+    hwr_pci_facts facts = {
+        .generation = generation_of(card, "current_link_speed"),
+        .width = hwr_sysfs_number(card, "current_link_width"),
+        .max_generation =
+            fmin(generation_of(card, "max_link_speed"), generation_of(port, "max_link_speed")),
+        .max_width = fmin(hwr_sysfs_number(card, "max_link_width"),
+                          hwr_sysfs_number(port, "max_link_width")),
+        .numa_node = hwr_sysfs_number(folder, "numa_node"),
+    };
+    hwr_paths_each(look_at_connector, &facts.drives_display, folder, "drm/card*/card*-*");
+    return facts;
 }
 
 static int count_folders(const char *path) {
