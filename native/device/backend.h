@@ -4,7 +4,7 @@
 
 #include "device/notes.h"
 #include "device/sensors.h"
-#include "kernels/kernel_list.h"
+#include "kernels/launch.h"
 #include "terms.h"
 
 #include <stdbool.h>
@@ -65,12 +65,6 @@ typedef struct {
     bool overcommits;         // an allocation can succeed though the memory is not free
     uint32_t multiprocessors; // that a vendor's library deals its tiles to
 } hwr_limits;
-
-typedef struct {
-    hwr_kernel kernel;
-    void *pointers[HWR_KERNEL_POINTERS];
-    uint32_t sizes[HWR_KERNEL_SIZES];
-} hwr_launch;
 
 typedef struct {
     hwr_library library;            // BUILTIN if no vendor's library serves this device

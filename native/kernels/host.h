@@ -1,11 +1,13 @@
 // Runs a kernel on the host, as a loop over its work items.
 #pragma once
 
-#include "device/backend.h"
 #include "kernels/compare.h"
+#include "kernels/launch.h"
 #include "kernels/matrix.h"
 #include "kernels/memory.h"
 #include "kernels/training.h"
+
+#include <stdbool.h>
 
 // These two are for a function that has `launch`, and the items from `first` to before `end`.
 #define HWR_HOST_KERNEL_ARGUMENTS            \

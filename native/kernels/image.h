@@ -1,7 +1,11 @@
 // Compiled kernels, carried inside a back end's module.
 #pragma once
 
-#include "device/backend.h"
+#include "kernels/kernel_list.h"
+#include "terms.h"
+
+#include <stddef.h>
+#include <stdint.h>
 
 typedef struct {
     const char *start, *end; // a NUL follows, as PTX needs
@@ -32,8 +36,11 @@ typedef struct {
 // The kernel's symbol, or NULL if the image lacks it.
 static inline const char *hwr_image_symbol(const hwr_image *image, hwr_kernel kernel) {
     static const char *const symbols[] = {HWR_KERNELS(HWR_KERNEL_SYMBOL)};
-    hwr_dtype dtype = kernel == HWR_KERNEL_MATRIX_BF16   ? HWR_DTYPE_BF16
-                      : kernel == HWR_KERNEL_MATRIX_FP16 ? HWR_DTYPE_FP16
-                                                         : HWR_DTYPE_FP32;
+    hwr_dtype dtype = HWR_DTYPE_FP32;
+    if (kernel == HWR_KERNEL_MATRIX_FP16) {
+        dtype = HWR_DTYPE_FP16;
+    } else if (kernel == HWR_KERNEL_MATRIX_BF16) {
+        dtype = HWR_DTYPE_BF16;
+    }
     return image->dtypes & HWR_BIT(dtype) ? symbols[kernel] : NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/cuda_hip/names.h"
+#include "device/backend.h"
 #include "kernels/image.h"
 
 struct hwr_context {
