@@ -37,17 +37,21 @@ static hwr_buffer take(hwr_workload *w, size_t elements, hwr_dtype dtype) {
 }
 
 static bool queue_check(const hwr_workload *w, hwr_buffer output) {
-    hwr_dtype dtype = output_dtype(w);
-    hwr_launch launch = {
-        .kernel = dtype == HWR_DTYPE_FP64   ? HWR_KERNEL_COMPARE_64
-                  : dtype == HWR_DTYPE_FP32 ? HWR_KERNEL_COMPARE_32
-                                            : HWR_KERNEL_COMPARE_16,
-        .pointers = {w->tallies.address, output.address, w->bounds.address},
-        .sizes = {HWR_COMPARED_ROWS * items_across(w), w->product.rows, items_across(w),
-                  dtype == HWR_DTYPE_FP64   ? 0x7FF0
-                  : dtype == HWR_DTYPE_FP16 ? 0x7C00
-                                            : 0x7F80},
+    static const struct {
+        hwr_kernel kernel;
+        uint16_t infinity;
+    } by_dtype[HWR_DTYPE_END] = {
+        [HWR_DTYPE_FP16] = {HWR_KERNEL_COMPARE_16, 0x7C00},
+        [HWR_DTYPE_BF16] = {HWR_KERNEL_COMPARE_16, 0x7F80},
+        [HWR_DTYPE_FP32] = {HWR_KERNEL_COMPARE_32, 0x7F80},
+        [HWR_DTYPE_FP64] = {HWR_KERNEL_COMPARE_64, 0x7FF0},
     };
+    hwr_dtype dtype = output_dtype(w);
+    hwr_launch launch = HWR_LAUNCH(
+        by_dtype[dtype].kernel, hwr_compare_args, .tallies = (hwr_tally *)w->tallies.address,
+        .c = output.address, .bounds = w->bounds.address,
+        .items = HWR_COMPARED_ROWS * items_across(w), .rows = w->product.rows,
+        .across = items_across(w), .infinity = by_dtype[dtype].infinity);
     return !w->device->has_failed && hwr_device_queue_launch(w->device, launch);
 }
 

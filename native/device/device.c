@@ -228,19 +228,26 @@ static uint32_t tiles(uint32_t side) {
     return (side + HWR_MATRIX_TILE - 1) / HWR_MATRIX_TILE;
 }
 
+static hwr_kernel matrix_kernel(hwr_dtype dtype) {
+    switch (dtype) {
+    case HWR_DTYPE_FP16:
+        return HWR_KERNEL_MATRIX_FP16;
+    case HWR_DTYPE_BF16:
+        return HWR_KERNEL_MATRIX_BF16;
+    default:
+        return HWR_KERNEL_MATRIX_FP32;
+    }
+}
+
 bool hwr_device_queue_product(hwr_device *device, const hwr_product *product) {
     if (device->matrices.library != HWR_LIBRARY_BUILTIN) {
         return hwr_device_end(device,
                               device->backend->matrices->multiply(device->context, product));
     }
-    hwr_launch launch = {
-        .kernel = product->dtype == HWR_DTYPE_FP16   ? HWR_KERNEL_MATRIX_FP16
-                  : product->dtype == HWR_DTYPE_BF16 ? HWR_KERNEL_MATRIX_BF16
-                                                     : HWR_KERNEL_MATRIX_FP32,
-        .pointers = {product->c, product->a, product->b},
-        .sizes = {tiles(product->rows) * tiles(product->columns), product->rows, product->columns,
-                  product->depth},
-    };
+    hwr_launch launch =
+        HWR_LAUNCH(matrix_kernel(product->dtype), hwr_matrix_args, .c = product->c, .a = product->a,
+                   .b = product->b, .items = tiles(product->rows) * tiles(product->columns),
+                   .rows = product->rows, .columns = product->columns, .depth = product->depth);
     return hwr_device_queue_launch(device, launch);
 }
 

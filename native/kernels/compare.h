@@ -9,7 +9,6 @@
 #include "kernels/dialect.h"
 #include "kernels/kernel_list.h"
 
-// `infinity` is the top 16 bits of one. `across` is a row's length in units of 16 bytes.
 #define DEFINE_COMPARE_KERNEL(name, bits)                                                        \
     typedef bits name##_vector __attribute__((vector_size(16)));                                 \
                                                                                                  \
@@ -19,10 +18,11 @@
         return (bits)(number ^ ((bits)(0 - (number >> top)) | (bits)1 << top));                  \
     }                                                                                            \
                                                                                                  \
-    ALWAYS_INLINE void name(unsigned item, GLOBAL hwr_tally *tallies, GLOBAL name##_vector *c,   \
-                            GLOBAL const bits *bounds, unsigned rows, unsigned across,           \
-                            unsigned infinity) {                                                 \
+    ALWAYS_INLINE void name(unsigned item, hwr_compare_args args) {                              \
         enum { COUNT = 16 / sizeof(bits) };                                                      \
+        GLOBAL name##_vector *c = args.c;                                                        \
+        GLOBAL const bits *bounds = args.bounds;                                                 \
+        unsigned across = args.across, infinity = args.infinity;                                 \
         unsigned top = item / across, left = item % across, wrong = 0, kinds = 0;                \
         bits least[COUNT], span[COUNT];                                                          \
         for (unsigned i = 0; i < COUNT; i++) {                                                   \
@@ -30,7 +30,7 @@
             least[i] = name##_rank(bounds[2 * at]);                                              \
             span[i] = (bits)(name##_rank(bounds[2 * at + 1]) - least[i]);                        \
         }                                                                                        \
-        for (unsigned row = top; row < rows; row += HWR_COMPARED_ROWS) {                         \
+        for (unsigned row = top; row < args.rows; row += HWR_COMPARED_ROWS) {                    \
             name##_vector given = c[row * across + left];                                        \
             c[row * across + left] = (given ^ given) | (bits)POISON;                             \
             for (unsigned i = 0; i < COUNT; i++) {                                               \
@@ -42,7 +42,7 @@
                 }                                                                                \
             }                                                                                    \
         }                                                                                        \
-        add_to_tally(tallies + item, wrong, kinds);                                              \
+        add_to_tally(args.tallies + item, wrong, kinds);                                         \
     }
 
 // Finite in every dtype, and over 60,000: hundreds of times any right answer.

@@ -2,15 +2,7 @@
 // for NVIDIA and AMD, and as OpenCL C for Intel. There is no maths library on those routes.
 #pragma once
 
-#include "kernels/kernel_list.h"
-
-#if defined(__OPENCL_C_VERSION__)
-#define GLOBAL __global
-#elif defined(__AMDGCN__)
-#define GLOBAL __attribute__((address_space(1)))
-#else
-#define GLOBAL
-#endif
+#include "kernels/arguments.h"
 
 #if defined(__OPENCL_C_VERSION__) || defined(__AMDGCN__) || defined(__NVPTX__)
 #define ON_A_GPU 1
@@ -26,10 +18,6 @@ typedef unsigned long long unsigned64;
 
 // For code whose speed counts: it takes on its caller's constants and instruction set.
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
-
-typedef GLOBAL float *floats_out;
-typedef GLOBAL const float *floats_in;
-typedef GLOBAL const unsigned *ids_in;
 
 typedef union {
     float value;

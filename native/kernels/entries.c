@@ -18,14 +18,18 @@
     (__builtin_amdgcn_workgroup_id_x() * HWR_KERNEL_GROUP_SIZE + __builtin_amdgcn_workitem_id_x())
 #endif
 
-#define ENTRY(constant, function, ...)                                                             \
+#define ENTRY(constant, function, type)                                                            \
     KERNEL void hwr_##function(GLOBAL void *p0, GLOBAL void *p1, GLOBAL void *p2, GLOBAL void *p3, \
                                GLOBAL void *p4, GLOBAL void *p5, unsigned n0, unsigned n1,         \
                                unsigned n2, unsigned n3, unsigned n4, unsigned n5, unsigned n6,    \
                                unsigned n7) {                                                      \
         unsigned item = ITEM;                                                                      \
         if (item < n0) {                                                                           \
-            function(item, __VA_ARGS__);                                                           \
+            GLOBAL void *pointers[] = {p0, p1, p2, p3, p4, p5};                                    \
+            unsigned sizes[] = {n0, n1, n2, n3, n4, n5, n6, n7};                                   \
+            type args;                                                                             \
+            HWR_UNPACK(type, args, pointers, sizes);                                               \
+            function(item, args);                                                                  \
         }                                                                                          \
     }
 

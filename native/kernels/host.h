@@ -9,22 +9,18 @@
 
 #include <stdbool.h>
 
-// These two are for a function that has `launch`, and the items from `first` to before `end`.
-#define HWR_HOST_KERNEL_ARGUMENTS            \
-    void *const *p = launch->pointers;       \
-    const uint32_t *n = launch->sizes;       \
-    void *p0 = p[0], *p1 = p[1], *p2 = p[2]; \
-    unsigned n0 = n[0], n1 = n[1], n2 = n[2], n3 = n[3]
-
-#define HWR_HOST_KERNEL_CASE(constant, function, ...)     \
-    case HWR_KERNEL_##constant:                           \
-        for (unsigned item = first; item < end; item++) { \
-            function(item, __VA_ARGS__);                  \
-        }                                                 \
-        return true;
+// For a function that has `launch`, and the items from `first` to before `end`.
+#define HWR_HOST_KERNEL_CASE(constant, function, type)           \
+    case HWR_KERNEL_##constant: {                                \
+        type args;                                               \
+        HWR_UNPACK(type, args, launch->pointers, launch->sizes); \
+        for (unsigned item = first; item < end; item++) {        \
+            function(item, args);                                \
+        }                                                        \
+        return true;                                             \
+    }
 
 ALWAYS_INLINE bool run_checking_items(const hwr_launch *launch, unsigned first, unsigned end) {
-    HWR_HOST_KERNEL_ARGUMENTS;
     switch (launch->kernel) {
         HWR_CHECKING_KERNELS(HWR_HOST_KERNEL_CASE)
     default:
@@ -48,8 +44,6 @@ HWR_WIDE_VECTORS static inline bool run_checking_items_widely(const hwr_launch *
 
 // False for the fp16 and bf16 kernels, which the host lacks.
 static inline bool hwr_host_run_items(const hwr_launch *launch, unsigned first, unsigned end) {
-    HWR_HOST_KERNEL_ARGUMENTS, n4 = n[4], n5 = n[5], n6 = n[6], n7 = n[7];
-    void *p3 = p[3], *p4 = p[4];
     switch (launch->kernel) {
         HWR_TRAINING_KERNELS(HWR_HOST_KERNEL_CASE)
         HWR_FP32_KERNELS(HWR_HOST_KERNEL_CASE)

@@ -8,39 +8,39 @@
 #define HWR_KERNEL_GROUP_SIZE 64
 #define HWR_MATRIX_TILE 4
 
-// X(CONSTANT, function, its arguments after the item number)
+// X(CONSTANT, function, the struct of its arguments in arguments.h)
 // clang-format off
 #define HWR_TRAINING_KERNELS(X) \
-    X(EMBED, embed, p0, p1, p2, p3, p4, n1) \
-    X(EMBED_BACKWARD, embed_backward, p0, p1, p2, n1, n2) \
-    X(NORMALIZE, rms_normalize, p0, p1, p2, n1) \
-    X(NORMALIZE_BACKWARD, rms_normalize_backward, p0, p1, p2, p3, p4, n1, n2) \
-    X(GAIN_BACKWARD, gain_backward, p0, p1, p2, n0, n1) \
-    X(PROJECT, project, p0, p1, p2, p3, n1, n2, n3, n4, n5, n6, n7) \
-    X(ATTEND, attend, p0, p1, n1, n2, n3) \
-    X(ATTEND_BACKWARD, attend_backward, p0, p1, p2, p3, n1, n2, n3) \
-    X(MIX_VALUES, mix_values, p0, p1, p2, n1, n2, n3) \
-    X(QKV_BACKWARD, qkv_backward, p0, p1, p2, p3, p4, n1, n2, n3) \
-    X(ROUTE, route, p0, p1, n1) \
-    X(ROUTE_BACKWARD, route_backward, p0, p1, p2, p3, n1, n2) \
-    X(ACTIVATE, activate, p0, p1, p2, n1) \
-    X(ACTIVATE_BACKWARD, activate_backward, p0, p1, p2, p3, n1) \
-    X(CROSS_ENTROPY, cross_entropy, p0, p1, p2, p3, n0, n1) \
-    X(AVERAGE, average, p0, p1, n1) \
-    X(ADAMW, adamw, p0, p1, p2, p3, p4, n1)
+    X(EMBED, embed, hwr_embed_args) \
+    X(EMBED_BACKWARD, embed_backward, hwr_embed_backward_args) \
+    X(NORMALIZE, rms_normalize, hwr_normalize_args) \
+    X(NORMALIZE_BACKWARD, rms_normalize_backward, hwr_normalize_backward_args) \
+    X(GAIN_BACKWARD, gain_backward, hwr_gain_backward_args) \
+    X(PROJECT, project, hwr_project_args) \
+    X(ATTEND, attend, hwr_attend_args) \
+    X(ATTEND_BACKWARD, attend_backward, hwr_attend_backward_args) \
+    X(MIX_VALUES, mix_values, hwr_mix_values_args) \
+    X(QKV_BACKWARD, qkv_backward, hwr_qkv_backward_args) \
+    X(ROUTE, route, hwr_route_args) \
+    X(ROUTE_BACKWARD, route_backward, hwr_route_backward_args) \
+    X(ACTIVATE, activate, hwr_activate_args) \
+    X(ACTIVATE_BACKWARD, activate_backward, hwr_activate_backward_args) \
+    X(CROSS_ENTROPY, cross_entropy, hwr_cross_entropy_args) \
+    X(AVERAGE, average, hwr_average_args) \
+    X(ADAMW, adamw, hwr_adamw_args)
 
 // Their output is an hwr_tally for each work item.
 #define HWR_CHECKING_KERNELS(X) \
-    X(FILL_MEMORY, fill_memory, p0, p1, n0, n1, n2) \
-    X(INVERT_MEMORY, invert_memory, p0, p1, n0, n1, n2) \
-    X(CHECK_MEMORY, check_memory, p0, p1, n0, n1, n2) \
-    X(COMPARE_16, compare_16, p0, p1, p2, n1, n2, n3) \
-    X(COMPARE_32, compare_32, p0, p1, p2, n1, n2, n3) \
-    X(COMPARE_64, compare_64, p0, p1, p2, n1, n2, n3)
+    X(FILL_MEMORY, fill_memory, hwr_sweep_args) \
+    X(INVERT_MEMORY, invert_memory, hwr_sweep_args) \
+    X(CHECK_MEMORY, check_memory, hwr_sweep_args) \
+    X(COMPARE_16, compare_16, hwr_compare_args) \
+    X(COMPARE_32, compare_32, hwr_compare_args) \
+    X(COMPARE_64, compare_64, hwr_compare_args)
 
-#define HWR_FP32_KERNELS(X) X(MATRIX_FP32, matrix_fp32, p0, p1, p2, n1, n2, n3)
-#define HWR_FP16_KERNELS(X) X(MATRIX_FP16, matrix_fp16, p0, p1, p2, n1, n2, n3)
-#define HWR_BF16_KERNELS(X) X(MATRIX_BF16, matrix_bf16, p0, p1, p2, n1, n2, n3)
+#define HWR_FP32_KERNELS(X) X(MATRIX_FP32, matrix_fp32, hwr_matrix_args)
+#define HWR_FP16_KERNELS(X) X(MATRIX_FP16, matrix_fp16, hwr_matrix_args)
+#define HWR_BF16_KERNELS(X) X(MATRIX_BF16, matrix_bf16, hwr_matrix_args)
 
 #define HWR_KERNELS(X) \
     HWR_TRAINING_KERNELS(X) HWR_CHECKING_KERNELS(X) \

@@ -8,10 +8,11 @@
 // `multiply_add(a, b, sum)` takes two elements and a sum in fp32; `finish(sum)` gives an element.
 // Rows past an edge repeat the last one, so the inner loop has no branch.
 #define DEFINE_MATRIX_KERNEL(name, element, multiply_add, finish)                              \
-    static inline void name(unsigned item, GLOBAL element *c, GLOBAL const element *a,         \
-                            GLOBAL const element *b, unsigned rows, unsigned columns,          \
-                            unsigned depth) {                                                  \
+    static inline void name(unsigned item, hwr_matrix_args args) {                             \
         enum { TILE = HWR_MATRIX_TILE };                                                       \
+        GLOBAL element *c = args.c;                                                            \
+        GLOBAL const element *a = args.a, *b = args.b;                                         \
+        unsigned rows = args.rows, columns = args.columns, depth = args.depth;                 \
         unsigned across = (columns + TILE - 1) / TILE;                                         \
         unsigned top = item / across * TILE, left = item % across * TILE;                      \
         unsigned a_rows[TILE], b_rows[TILE];                                                   \

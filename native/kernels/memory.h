@@ -28,18 +28,18 @@ ALWAYS_INLINE lanes scramble(lanes words) {
 enum { SWEEP_CHECKS = 1, SWEEP_WRITES = 2 };
 
 // A word's pattern comes from its place plus `key`. A sweep that checks and writes inverts it.
-ALWAYS_INLINE void sweep(unsigned item, GLOBAL hwr_tally *tallies, GLOBAL lanes *memory,
-                         unsigned items, unsigned key, unsigned manner, int does, int direction) {
+ALWAYS_INLINE void sweep(unsigned item, hwr_sweep_args args, int does, int direction) {
     enum { STEPS = HWR_WORDS_PER_ITEM / LANE_COUNT };
-    int stride = direction * (ON_A_GPU ? (int)items : 1);
+    GLOBAL lanes *memory = args.memory;
+    int stride = direction * (ON_A_GPU ? (int)args.items : 1);
     int from_start = (int)item * (ON_A_GPU ? 1 : STEPS);
-    int first = direction > 0 ? from_start : (int)items * STEPS - 1 - from_start;
-    unsigned flip = manner & HWR_SWEEP_INVERTED ? ~0U : 0U;
+    int first = direction > 0 ? from_start : (int)args.items * STEPS - 1 - from_start;
+    unsigned flip = args.manner & HWR_SWEEP_INVERTED ? ~0U : 0U;
     lanes wrong = LANE_NUMBERS & 0U, bits = wrong;
     for (int step = 0; step < STEPS; step++) {
         int place = first + step * stride;
-        lanes numbers = LANE_NUMBERS + ((unsigned)place * LANE_COUNT + key);
-        lanes pattern = (manner & HWR_SWEEP_RANDOM ? scramble(numbers) : numbers) ^ flip;
+        lanes numbers = LANE_NUMBERS + ((unsigned)place * LANE_COUNT + args.key);
+        lanes pattern = (args.manner & HWR_SWEEP_RANDOM ? scramble(numbers) : numbers) ^ flip;
         if (does & SWEEP_CHECKS) {
             lanes difference = memory[place] ^ pattern;
             bits |= difference;
@@ -49,24 +49,21 @@ ALWAYS_INLINE void sweep(unsigned item, GLOBAL hwr_tally *tallies, GLOBAL lanes 
             memory[place] = does & SWEEP_CHECKS ? ~pattern : pattern;
         }
     }
-    add_to_tally(tallies + item, FOLD(wrong, +), FOLD(bits, |));
+    add_to_tally(args.tallies + item, FOLD(wrong, +), FOLD(bits, |));
 }
 
-ALWAYS_INLINE void fill_memory(unsigned item, GLOBAL hwr_tally *tallies, GLOBAL lanes *memory,
-                               unsigned items, unsigned key, unsigned manner) {
-    sweep(item, tallies, memory, items, key, manner, SWEEP_WRITES, 1);
+ALWAYS_INLINE void fill_memory(unsigned item, hwr_sweep_args args) {
+    sweep(item, args, SWEEP_WRITES, 1);
 }
 
-ALWAYS_INLINE void check_memory(unsigned item, GLOBAL hwr_tally *tallies, GLOBAL lanes *memory,
-                                unsigned items, unsigned key, unsigned manner) {
-    sweep(item, tallies, memory, items, key, manner, SWEEP_CHECKS, 1);
+ALWAYS_INLINE void check_memory(unsigned item, hwr_sweep_args args) {
+    sweep(item, args, SWEEP_CHECKS, 1);
 }
 
-ALWAYS_INLINE void invert_memory(unsigned item, GLOBAL hwr_tally *tallies, GLOBAL lanes *memory,
-                                 unsigned items, unsigned key, unsigned manner) {
-    if (manner & HWR_SWEEP_DOWNWARDS) {
-        sweep(item, tallies, memory, items, key, manner, SWEEP_CHECKS | SWEEP_WRITES, -1);
+ALWAYS_INLINE void invert_memory(unsigned item, hwr_sweep_args args) {
+    if (args.manner & HWR_SWEEP_DOWNWARDS) {
+        sweep(item, args, SWEEP_CHECKS | SWEEP_WRITES, -1);
     } else {
-        sweep(item, tallies, memory, items, key, manner, SWEEP_CHECKS | SWEEP_WRITES, 1);
+        sweep(item, args, SWEEP_CHECKS | SWEEP_WRITES, 1);
     }
 }

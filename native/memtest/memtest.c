@@ -106,10 +106,10 @@ static void allocate(tester *t, uint64_t wanted) {
 // A kernel numbers words in 32 bits, so the key also takes in which 16 GiB they are of.
 static bool queue_sweep(const tester *t, sweep s, const piece *p) {
     uint32_t key = (uint32_t)p->first_word + (uint32_t)(p->first_word >> 32) * 0x9E3779B1U;
-    hwr_launch launch = {s.kernel,
-                         {t->tallies.address, p->buffer.address},
-                         {(uint32_t)(p->buffer.bytes / ITEM_BYTES),
-                          s.manner & HWR_SWEEP_RANDOM ? key + t->seed : key, s.manner}};
+    hwr_launch launch =
+        HWR_LAUNCH(s.kernel, hwr_sweep_args, .tallies = (hwr_tally *)t->tallies.address,
+                   .memory = p->buffer.address, .items = (uint32_t)(p->buffer.bytes / ITEM_BYTES),
+                   .key = s.manner & HWR_SWEEP_RANDOM ? key + t->seed : key, .manner = s.manner);
     return !t->device->has_failed && hwr_device_queue_launch(t->device, launch);
 }
 

@@ -9,19 +9,23 @@
 #include <math.h>
 #include <string.h>
 
+enum { ITEMS = 3 * HWR_KERNEL_GROUP_SIZE, WORDS = ITEMS * HWR_WORDS_PER_ITEM };
+
+static hwr_launch sweep_of(hwr_kernel kernel, void *tallies, void *memory, uint32_t manner) {
+    return HWR_LAUNCH(kernel, hwr_sweep_args, .tallies = tallies, .memory = memory, .items = ITEMS,
+                      .key = 0xFFFFFF00, .manner = manner);
+}
+
 static void test_memory_kernels(hwr_device *device) {
-    enum { ITEMS = 3 * HWR_KERNEL_GROUP_SIZE, WORDS = ITEMS * HWR_WORDS_PER_ITEM };
+    static const hwr_kernel checkers[] = {HWR_KERNEL_CHECK_MEMORY, HWR_KERNEL_INVERT_MEMORY};
     static uint32_t on_host[WORDS], given[WORDS];
     static hwr_tally unused[ITEMS];
     hwr_buffer memory = hwr_device_allocate(device, sizeof given);
     hwr_buffer tallies = hwr_tallies_try_new(device, ITEMS);
     for (uint32_t manner = 0; manner < 2 * HWR_SWEEP_DOWNWARDS; manner++) {
-        hwr_launch launch = {
-            HWR_KERNEL_FILL_MEMORY, {unused, on_host}, {ITEMS, 0xFFFFFF00, manner}};
-        hwr_host_run_items(&launch, 0, ITEMS);
-        launch.pointers[0] = tallies.address;
-        launch.pointers[1] = memory.address;
-        hwr_device_launch(device, launch);
+        hwr_launch fill = sweep_of(HWR_KERNEL_FILL_MEMORY, unused, on_host, manner);
+        hwr_host_run_items(&fill, 0, ITEMS);
+        hwr_device_launch(device, sweep_of(fill.kernel, tallies.address, memory.address, manner));
         hwr_device_download(device, given, memory, 0, sizeof given);
         CHECK(memcmp(given, on_host, sizeof given) == 0, "the pattern in manner %u", manner);
 
@@ -29,9 +33,9 @@ static void test_memory_kernels(hwr_device *device) {
         given[4099] ^= 6;
         given[WORDS - 1] ^= 1;
         hwr_device_upload(device, memory, 0, given, sizeof given);
-        for (launch.kernel = HWR_KERNEL_CHECK_MEMORY; launch.kernel >= HWR_KERNEL_INVERT_MEMORY;
-             launch.kernel--) {
-            hwr_device_launch(device, launch);
+        for (size_t i = 0; i < HWR_COUNT_OF(checkers); i++) {
+            hwr_device_launch(device,
+                              sweep_of(checkers[i], tallies.address, memory.address, manner));
             hwr_total found = hwr_tallies_take(device, tallies);
             CHECK(found.count == 3 && found.bits == 0x80000007, "errors in manner %u", manner);
         }
@@ -68,8 +72,10 @@ static void test_compare_kernel(hwr_device *device, hwr_kernel kernel, hwr_dtype
     hwr_buffer c = hwr_device_allocate(device, (size_t)ROWS * COLUMNS * bytes);
     hwr_buffer bounds = hwr_device_allocate(device, (size_t)2 * PAIRS * bytes);
     hwr_buffer tallies = hwr_tallies_try_new(device, items);
-    hwr_launch launch = {
-        kernel, {tallies.address, c.address, bounds.address}, {items, ROWS, across, infinity}};
+    hwr_launch launch =
+        HWR_LAUNCH(kernel, hwr_compare_args, .tallies = (hwr_tally *)tallies.address,
+                   .c = c.address, .bounds = bounds.address, .items = items, .rows = ROWS,
+                   .across = across, .infinity = infinity);
     for (size_t i = 0; i < (size_t)2 * PAIRS; i++) {
         values[i] = centre_of(i / 2 / HWR_B_PERIOD, i / 2 % HWR_B_PERIOD) + (i % 2 ? 2 : -2);
     }

@@ -50,13 +50,14 @@ static void test_launches(hwr_device *device, uint32_t items) {
     }
     values[(size_t)2 * SIZE] = 2;
     hwr_buffer buffer = hwr_device_allocate(device, sizeof values);
-    char *halves[] = {buffer.address, buffer.address + SIZE * sizeof(float)};
+    float *halves[] = {(float *)buffer.address, (float *)buffer.address + SIZE};
     hwr_device_upload(device, buffer, 0, values, sizeof values);
     for (unsigned i = 0; i < LAUNCHES; i++) {
-        char *from = halves[i % 2], *two = halves[1] + SIZE * sizeof(float);
-        hwr_device_launch(device, (hwr_launch){HWR_KERNEL_PROJECT,
-                                               {halves[1 - i % 2], from, two, from},
-                                               {items, 1, 1, 1, 0, 0, 0, 1}});
+        float *from = halves[i % 2], *two = halves[1] + SIZE;
+        hwr_device_launch(device,
+                          HWR_LAUNCH(HWR_KERNEL_PROJECT, hwr_project_args, .out = halves[1 - i % 2],
+                                     .a = from, .b = two, .addend = from, .has_addend = 1,
+                                     .items = items, .columns = 1, .depth = 1, .a_row_stride = 1));
     }
     hwr_device_download(device, values, buffer, 0, sizeof values);
     for (size_t i = 0; i < SIZE; i++) {

@@ -62,15 +62,22 @@ static hwr_result launch_badly(hwr_context *context, const hwr_launch *launch) {
     }
     if (planted.how == SET_OPTIMIZER) {
         // The setting is put back, so that only the update itself can give it away.
-        char *setting = (char *)launch->pointers[4] + (size_t)planted.setting * sizeof(float);
-        h.backend->upload(context, setting, &planted.value, sizeof(float));
+        hwr_adamw_args adamw;
+        HWR_UNPACK(hwr_adamw_args, adamw, launch->pointers, launch->sizes);
+        float *settings = (float *)adamw.settings;
+        h.backend->upload(context, settings + planted.setting, &planted.value, sizeof(float));
         h.backend->launch(context, launch);
-        return h.backend->upload(context, launch->pointers[4], &hwr_model_optimizer,
+        return h.backend->upload(context, settings, &hwr_model_optimizer,
                                  sizeof hwr_model_optimizer);
     }
     hwr_result result = h.backend->launch(context, launch);
-    spoil(context, launch->pointers[0],
-          is_product ? (size_t)launch->sizes[1] * launch->sizes[2] : launch->sizes[0]);
+    if (is_product) {
+        hwr_matrix_args product;
+        HWR_UNPACK(hwr_matrix_args, product, launch->pointers, launch->sizes);
+        spoil(context, product.c, (size_t)product.rows * product.columns);
+    } else {
+        spoil(context, launch->pointers[0], launch->sizes[0]); // its output and its items
+    }
     return result;
 }
 
