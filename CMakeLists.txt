@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 set(CMAKE_OSX_DEPLOYMENT_TARGET 12.0 CACHE STRING "The oldest macOS that the program runs on")
-project(hwreport VERSION 0.2.0 LANGUAGES C)
+project(hwreport VERSION 0.3.0 LANGUAGES C)
 
 set(parts cpu cuda rocm xpu verbs page)
 set(has_tests ON)
@@ -67,6 +67,7 @@ function(hwr_part part hint)
     set_property(GLOBAL APPEND_STRING PROPERTY HWR_PARTS_TABLE "${part}: ${state}\n")
 endfunction()
 
+include(shared/layers.cmake)
 add_subdirectory(shared)
 add_subdirectory(native)
 add_subdirectory(wasm)

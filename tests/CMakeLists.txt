@@ -1,5 +1,5 @@
 add_library(hwr_test_headers INTERFACE)
-target_include_directories(hwr_test_headers INTERFACE .)
+target_include_directories(hwr_test_headers INTERFACE . ../native ../shared)
 target_link_libraries(hwr_test_headers INTERFACE hwr_os)
 
 # Unlike the product, tests may call the system anywhere.
@@ -24,9 +24,9 @@ if(HWR_SANITIZERS MATCHES "fuzzer")
     return()
 endif()
 
-foreach(unit cards census memtest numbers outcome reference tables)
+foreach(unit cards job_result memtest numbers reference tables unlisted_cards)
     add_executable(${unit}_test unit/${unit}_test.c)
-    target_link_libraries(${unit}_test PRIVATE hwr_test_headers hwr_run)
+    target_link_libraries(${unit}_test PRIVATE hwr_test_headers hwr_run hwr_shared)
     target_compile_definitions(${unit}_test PRIVATE "HWR_FIXTURES=\"${CMAKE_CURRENT_SOURCE_DIR}/fixtures\"")
     hwr_test(${unit} ${unit}_test)
 endforeach()
@@ -98,5 +98,5 @@ hwr_browser_test(firefox HWR_FIREFOX)
 # `ctest -L quick` has all that needs no stand-in GPU, browser or benchmark.
 get_property(quick DIRECTORY PROPERTY TESTS)
 list(FILTER quick INCLUDE REGEX
-    "^(cards|census|memtest|numbers|outcome|reference|tables|cpu_.*|assessment|bad_library|diff|fleet|import|intake|privacy|private_data|project|prometheus|review|run|show|status|summarize|validation)$")
+    "^(cards|job_result|memtest|numbers|reference|tables|unlisted_cards|cpu_.*|assessment|bad_library|diff|fleet|import|intake|privacy|private_data|project|prometheus|review|run|show|status|summarize|validation)$")
 set_tests_properties(${quick} PROPERTIES LABELS quick)

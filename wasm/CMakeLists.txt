@@ -21,10 +21,7 @@ if(NOT HWR_HAS_page)
 endif()
 
 set(shared "${PROJECT_SOURCE_DIR}/shared")
-get_target_property(sources hwr_shared SOURCES)
-list(TRANSFORM sources PREPEND "${shared}/")
-list(APPEND sources "${shared}/terms/terms.c" "${CMAKE_CURRENT_SOURCE_DIR}/exports.c"
-    "${CMAKE_CURRENT_SOURCE_DIR}/summarize.c")
+file(GLOB sources CONFIGURE_DEPENDS "${shared}/*/*.c" *.c)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${shared}/*.h")
 
 # Compiles NAME.wasm with the flags that follow.

@@ -6,10 +6,11 @@
 /** @typedef {{label: string, place: string, message: string}} Note */
 /** @typedef {{title: string, state: "passed" | "noted" | "failed" | "skipped", notes: Note[]}} Check */
 /** @typedef {{place: string, kind: string, before: string, match: string, after: string}} Mark */
-/** @typedef {{tone: string, headline: string, details: string, verdict: string}} Outcome */
+/** @typedef {{tone: string, headline: string, details: string}} Outcome */
 /** @typedef {Outcome & {number: number, picked: boolean, valid: boolean, place: string, byline: string}} Entry */
 /** @typedef {{status: string, validity: string, valid: boolean, count: number, isIssue: boolean, reports: Entry[]}} Thread */
-/** @typedef {{tone: string, label: string, codes: string, title: string, words: string}} Problem */
+/** @typedef {{happened: string, tryNext: string}} Advice */
+/** @typedef {{tone: string, label: string, codes: string, title: string, advice: Advice[]}} Problem */
 /** @typedef {{text: string, tone?: string}} Cell */
 /** @typedef {{title: string, chart: string, note: string, about: string, rows: Cell[][]}} Figure */
 
@@ -69,11 +70,17 @@ export function drawStatus({ status, validity, valid }) {
   return [...sign, ...drawWords(status)];
 }
 
+/** @param {Advice} advice */
+function drawAdvice({ happened, tryNext }) {
+  const step = tryNext ? [element("p", "", element("strong", "", "Try this: "), ...drawWords(tryNext))] : [];
+  return [...drawParagraphs(happened), ...step];
+}
+
 /** @param {Problem} problem */
 export function drawProblem(problem) {
   return element("li", `card problem ${problem.tone}`,
     element("h3", "", element("span", "badge", problem.label), " ", problem.title),
-    element("p", "codes", problem.codes), element("div", "words", ...drawParagraphs(problem.words)));
+    element("p", "codes", problem.codes), element("div", "words", ...problem.advice.flatMap(drawAdvice)));
 }
 
 /** @param {Check} check */

@@ -62,7 +62,6 @@ function showReport() {
   byId("outcome").hidden = !view;
   byId("outcome").className = `card ${view?.tone ?? ""}`;
   byId("headline").textContent = view?.headline ?? "Outcome";
-  byId("verdict").textContent = view?.verdict ?? "";
   byId("caveat").hidden = !report;
   byId("hide-model").hidden = !report?.modelSwitch;
   fill("details", drawParagraphs(view?.details ?? ""));

@@ -2,7 +2,7 @@
 #include "bench/figures.h"
 #include "bench/pattern.h"
 #include "bench/samples.h"
-#include "inventory/site.h"
+#include "device/site.h"
 
 #define SAMPLES 5
 #define BATCH_S 0.02

@@ -1,10 +1,5 @@
 #include "bench/figures.h"
 
-#include "intake/review.h"
-
-#include <stdio.h>
-#include <string.h>
-
 static bool is_of_products(hwr_figure_id figure) {
     return figure <= HWR_FIGURE_FP8;
 }
@@ -83,73 +78,4 @@ uint32_t hwr_figures_behind(const hwr_measurements *measured, const hwr_measurem
         }
     }
     return behind & ~hwr_figures_not_judged(measured) & ~hwr_figures_not_judged(sibling);
-}
-
-// `path` is that of `value` in the file, as the figures' names spell it.
-static bool read_minimums(const cJSON *value, const char *path, hwr_thresholds *thresholds,
-                          hwr_text *problem) {
-    const hwr_range *range =
-        &hwr_field_at(&hwr_format_hwreport, "benchmarks.missed_thresholds.minimum")->range;
-    hwr_figure_id figure = hwr_term_find(hwr_figure_names, path);
-    if (figure && cJSON_IsNumber(value) && value->valuedouble >= range->min &&
-        value->valuedouble <= range->max && thresholds->minimum[figure] == 0) {
-        thresholds->minimum[figure] = value->valuedouble;
-        return true;
-    }
-    if (figure) {
-        hwr_text_format(problem, "line %zu: %s must be given once, as a number from %g to %g.",
-                        hwr_json_line(value), path, range->min, range->max);
-        return false;
-    }
-    if (!cJSON_IsObject(value) || !value->child) {
-        hwr_text_format(problem,
-                        "line %zu: this names no figure. A file looks like {\"compute\": "
-                        "{\"fp32\": {\"tflops\": 50}}}, and the figures are",
-                        hwr_json_line(value));
-        for (const char *const *name = hwr_figure_names; *name; name++) {
-            hwr_text_format(problem, " %s%s", *name, name[1] ? "," : ".");
-        }
-        return false;
-    }
-    for (const cJSON *member = value->child; member; member = member->next) {
-        char inner[HWR_PATH_SIZE];
-        snprintf(inner, sizeof inner, "%.60s%s%.60s", path, *path ? "." : "", member->string);
-        if (!read_minimums(member, inner, thresholds, problem)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool hwr_thresholds_parse(const char *bytes, size_t length, hwr_thresholds *thresholds,
-                          hwr_text *problem) {
-    hwr_findings findings = {0};
-    hwr_json json = {0};
-    bool is_sound = false;
-    if (!hwr_input_open(&bytes, &length, &findings)) {
-        hwr_text_put(problem, findings.count ? findings.items[0].message : "");
-        goto done;
-    }
-    json = hwr_json_parse(bytes, length, 1);
-    while (json.root && json.end < length && hwr_is_space(bytes[json.end])) {
-        json.line += bytes[json.end++] == '\n';
-    }
-    if (!json.root || json.end < length) {
-        hwr_text_format(problem, "line %zu: %s", json.line, hwr_json_explain(json.status));
-        goto done;
-    }
-    is_sound = read_minimums(json.root, "", thresholds, problem);
-done:
-    cJSON_Delete(json.root);
-    hwr_findings_free(&findings);
-    return is_sound;
-}
-
-uint32_t hwr_thresholds_missed(const hwr_thresholds *thresholds, const hwr_measurements *measured) {
-    uint32_t missed = 0;
-    for (hwr_figure_id figure = HWR_FIGURE_NONE + 1; figure < HWR_FIGURE_END; figure++) {
-        missed |=
-            hwr_figure_of(measured, figure) < thresholds->minimum[figure] ? HWR_BIT(figure) : 0;
-    }
-    return missed & ~hwr_figures_not_judged(measured);
 }

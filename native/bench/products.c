@@ -2,7 +2,7 @@
 #include "bench/products.h"
 
 #include "bench/samples.h"
-#include "inventory/site.h"
+#include "device/site.h"
 
 #include <math.h>
 

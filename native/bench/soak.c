@@ -1,7 +1,7 @@
 // Loads a device with products for a long time, in rounds, and checks every one.
 #include "bench/products.h"
 #include "bench/samples.h"
-#include "inventory/site.h"
+#include "device/site.h"
 #include "os/clock.h"
 
 #include <math.h>

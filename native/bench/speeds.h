@@ -59,9 +59,7 @@ static inline bool hwr_peer_has_result(const hwr_peer_result *peer) {
 
 // All that was measured on one device, over several jobs.
 typedef struct {
-    bool was_measured;
     bool ran_out_of_memory; // a job ended early for want of it
-    hwr_cause sensor_failure;
     hwr_speeds speeds;
     hwr_soak_state soak;
     hwr_peer_result peers[HWR_MAX_TOPOLOGY_SIDE]; // by their index

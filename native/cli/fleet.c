@@ -3,28 +3,33 @@
 #include "cli/terminal.h"
 #include "cli/walk.h"
 #include "fleet/listing.h"
-#include "fleet/nodes.h"
 #include "os/files.h"
 
-#include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char help[] =
     "[OPTIONS] INPUT...\n\n"
-    "Lists failed and slow devices, nodes with fewer GPUs than their like, odd driver versions "
-    "and\n"
-    "nodes with no usable report. An input is a file that is named after its node, such as "
-    "n12.json\n"
-    "or n12/report.json, or a folder of them. The output names machines, and is for local eyes.\n\n"
+    "Compares the reports of many nodes, and lists those that failed, are slow, lack GPUs or left\n"
+    "no report. An input is a file that is named after its node, such as n12.json or\n"
+    "n12/report.json, or a folder of them. The output names machines, and is for local eyes.\n\n"
     "  --json             print the findings as JSON\n"
-    "  --nodelist         print only the nodes with a fault, as scontrol and --exclude take them\n"
+    "  --nodelist         print only the nodes to drain, as scontrol and --exclude take them\n"
+    "  --node-from WHAT   name each node by its file or by its folder (default: by the layout)\n"
     "  --thresholds FILE  hold the reports' speeds against a site's own minimums\n\n"
-    "Exit status: 0 no fault; 1 some; 2 unreadable, or no file.\n\n"
+    "Exit status: 0 every node was read and is fit for use; 1 not so; 2 an input is unreadable,\n"
+    "or does not show which the nodes are.\n\n"
     "Examples:\n"
     "  hwreport fleet reports/\n"
     "  sbatch --exclude=\"$(hwreport fleet --nodelist reports/)\" job.sh\n";
+
+typedef struct {
+    hwr_words inputs;
+    bool as_json, as_nodelist;
+    hwr_node_source node_from; // 0 leaves it to the layout
+    hwr_thresholds thresholds;
+} settings;
 
 typedef struct {
     hwr_node_file *files;
@@ -32,182 +37,168 @@ typedef struct {
     const char *input; // that is being walked
 } file_list;
 
-static bool list_file(const char *path, void *context) {
-    file_list *list = context;
-    if (hwr_node_file_is_log(path)) {
-        return true;
-    }
-    hwr_node_file *files = hwr_array_grow(list->files, list->count, sizeof *files);
-    list->files = files ? files : list->files;
-    char *copy = files ? hwr_string_copy(path) : NULL;
-    if (!copy) {
-        hwr_say("hwreport: there is not enough memory.\n");
-        return false;
-    }
-    hwr_node_file *file = &files[list->count++];
-    *file = (hwr_node_file){copy, strlen(list->input) + (strlen(path) > strlen(list->input))};
-    hwr_file_kind kind = strcmp(path, "-") == 0 ? HWR_FILE_OTHER : hwr_file_kind_of(path);
-    if (kind == HWR_FILE_OTHER) { // a pipe can be read only once, and was asked for by name
-        file->mentions_report = true;
+static bool out_of_memory(void) {
+    hwr_say("hwreport: there is not enough memory.\n");
+    return false;
+}
+
+static bool judge_file(hwr_node_file *file) {
+    hwr_file_kind kind = hwr_file_kind_of(file->path);
+    if (strcmp(file->path, "-") == 0 || kind == HWR_FILE_OTHER) {
+        file->has_report = true; // a pipe can be read only once, and was asked for by name
         return true;
     }
     if (kind == HWR_FILE_REGULAR) {
         hwr_node_file_judge_name(file);
     }
+    if (file->why_not) {
+        return true;
+    }
     hwr_text content = {0};
-    bool is_read = file->why_not || hwr_input_read(path, HWR_INPUT_MAX_BYTES, &content);
+    bool is_read = hwr_input_read(file->path, HWR_INPUT_MAX_BYTES, &content);
     hwr_node_file_judge_content(file, &content);
     hwr_text_free(&content);
     return is_read;
 }
 
-typedef struct {
-    const char *path;
-    hwr_review review;
-    bool is_empty, is_of_a_bad_option;
-    double generated_s; // of its latest report; NaN if it has none
-} node_reports;
-
-static bool read_reports(const char *path, node_reports *reports) {
-    hwr_text content = {0};
-    bool is_read = hwr_input_read(path, HWR_INPUT_MAX_BYTES, &content);
-    *reports = (node_reports){path, .is_empty = !content.length, .generated_s = NAN};
-    hwr_review_read(&reports->review, hwr_text_string(&content), content.length);
-    hwr_text_free(&content);
-    for (size_t i = 0; i < reports->review.entry_count; i++) {
-        const hwr_contents *contents = reports->review.entries[i].report.contents;
-        if (contents) {
-            reports->is_of_a_bad_option = contents->lead.category == HWR_CATEGORY_INVALID_OPTIONS;
-            reports->generated_s = fmax(reports->generated_s, hwr_contents_generated_s(contents));
-        }
+static bool list_file(const char *path, void *context) {
+    file_list *list = context;
+    hwr_node_file *files = hwr_array_grow(list->files, list->count, sizeof *files);
+    if (!files) {
+        return out_of_memory();
     }
-    return is_read;
+    list->files = files;
+    const char *below_input = path + strlen(list->input);
+    below_input += strspn(below_input, HWR_PATH_SEPARATORS);
+    hwr_node_file *file = &files[list->count++];
+    *file = (hwr_node_file){.path = hwr_string_copy(path),
+                            .is_input = !*below_input,
+                            .is_in_input_folder = below_input == hwr_path_name(path)};
+    return file->path ? judge_file(file) : out_of_memory();
 }
 
-// As n1.txt is, after `hwreport health --output n1.json > n1.txt`.
-static bool is_words_beside(const node_reports *words, const node_reports *report) {
-    const char *name = hwr_path_name(words->path);
-    return !words->review.entry_count && report->review.entry_count && !strstr(name, ".json") &&
-           strcmp(name, hwr_path_name(report->path)) != 0;
-}
-
-// Copying a file changes its time, so the reports' own come first.
-static bool is_newer(const node_reports *one, const node_reports *other) {
-    if (one->is_of_a_bad_option != other->is_of_a_bad_option) { // a typing slip clears no fault
-        return other->is_of_a_bad_option;
-    }
-    if (one->generated_s > other->generated_s || one->generated_s < other->generated_s) {
-        return one->generated_s > other->generated_s;
-    }
-    if (is_words_beside(one, other) || is_words_beside(other, one)) {
-        return is_words_beside(other, one);
-    }
-    return hwr_file_modified_s(one->path) > hwr_file_modified_s(other->path);
-}
-
-// `files` are all of one node.
-static bool add_newest(hwr_fleet *fleet, const hwr_node_file *files, size_t count) {
-    node_reports newest, next;
-    bool is_read = read_reports(files[0].path, &newest);
-    for (size_t i = 1; is_read && i < count; i++) {
-        is_read = read_reports(files[i].path, &next);
-        if (is_newer(&next, &newest)) {
-            node_reports older = newest;
-            newest = next;
-            next = older;
-        }
-        hwr_say("hwreport: %s is passed over: it is not the newest test of %s.\n", next.path,
-                files->node);
-        hwr_review_free(&next.review);
-    }
-    if (is_read) {
-        hwr_fleet_add(fleet, files->node, newest.is_empty ? NULL : &newest.review);
-    }
-    hwr_review_free(&newest.review);
-    return is_read;
-}
-
-static bool add_files(hwr_fleet *fleet, const hwr_node_file *files, size_t count) {
-    bool is_read = true;
-    for (size_t first = 0, end = 1; is_read && first < count; first = end++) {
-        if (files[first].why_not) {
-            hwr_say("hwreport: %s is no node: it is %s.\n", files[first].path,
-                    files[first].why_not);
+static void drop_strays(file_list *list) {
+    hwr_node_files_find_strays(list->files, list->count);
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        hwr_node_file file = list->files[i];
+        if (!file.why_not) {
+            list->files[kept++] = file;
             continue;
         }
-        while (end < count && !files[end].why_not &&
-               strcmp(files[end].node, files[first].node) == 0) {
-            end++;
+        if (!hwr_node_file_is_log(&file)) {
+            hwr_say("hwreport: %s is no node: it is %s.\n", file.path, file.why_not);
         }
-        is_read = add_newest(fleet, &files[first], end - first);
+        free(file.path);
     }
-    return is_read;
+    list->count = kept;
 }
 
-static bool add_inputs(hwr_fleet *fleet, const hwr_words *inputs) {
-    file_list list = {0};
+// Leaves the list sorted by node.
+static bool find_nodes(const settings *asked, file_list *list) {
+    for (size_t i = 0; i < asked->inputs.count; i++) {
+        list->input = asked->inputs.items[i];
+        if (!hwr_paths_visit(list->input, list_file, list)) {
+            return false;
+        }
+    }
+    drop_strays(list);
+    if (!list->count) {
+        hwr_say("hwreport: there is no node's file in that.\n");
+        return false;
+    }
+    hwr_node_source source = asked->node_from;
+    const char *doubt = source ? NULL : hwr_layout_find_source(list->files, list->count, &source);
+    if (doubt) {
+        hwr_say("hwreport: %s. Give `--node-from file` or `--node-from folder`.\n", doubt);
+        return false;
+    }
+    return hwr_layout_name_nodes(list->files, list->count, source) || out_of_memory();
+}
+
+// One node's reports are held at a time.
+static bool read_nodes(const file_list *list, hwr_fleet *fleet) {
     bool is_read = true;
-    for (size_t i = 0; is_read && i < inputs->count; i++) {
-        list.input = inputs->items[i];
-        is_read = hwr_paths_visit(list.input, list_file, &list);
+    for (size_t first = 0, end = 0; is_read && first < list->count; first = end) {
+        hwr_node_file *files = list->files;
+        for (; end < list->count && strcmp(files[end].node, files[first].node) == 0; end++) {
+            hwr_text content = {0};
+            is_read &= hwr_input_read(files[end].path, HWR_INPUT_MAX_BYTES, &content);
+            hwr_node_file_read(&files[end], &content);
+            hwr_text_free(&content);
+        }
+        hwr_fleet_add(fleet, &files[first], end - first);
+        for (size_t i = first; i < end; i++) {
+            if (end - first > 1 && !files[i].unread && !hwr_review_is_valid(&files[i].review)) {
+                hwr_say("hwreport: %s is empty or invalid.\n", files[i].path);
+            }
+            hwr_review_free(&files[i].review);
+        }
     }
-    if (is_read && list.count) {
-        hwr_node_files_name(list.files, list.count);
-        is_read = add_files(fleet, list.files, list.count);
-    }
-    for (size_t i = 0; i < list.count; i++) {
-        free(list.files[i].path);
-    }
-    free(list.files);
+    hwr_fleet_finish(fleet);
     return is_read;
 }
 
-static int print_fleet(const hwr_fleet *fleet, bool as_json, bool as_nodelist) {
-    hwr_text output = {.failed = fleet->out_of_memory};
-    if (as_json) {
+static bool print_fleet(const settings *asked, const hwr_fleet *fleet) {
+    hwr_text output = {.failed = fleet->out_of_memory}, notes = {0};
+    if (asked->as_json) {
         hwr_fleet_put_json(fleet, &output);
-    } else if (!as_nodelist) {
+    } else if (asked->as_nodelist) {
+        hwr_fleet_put_findings(fleet, HWR_FLEET_UNREAD, &notes);
+        hwr_fleet_put_findings(fleet, HWR_FLEET_JOB, &notes);
+        if (hwr_fleet_put_nodes(fleet, &output)) {
+            hwr_text_put(&notes,
+                         "Some files with a fault are not named like a node, and are left out.\n");
+        }
+        hwr_text_put(&output, output.length ? "\n" : "");
+        hwr_say("%s", hwr_text_string(&notes));
+    } else {
         hwr_fleet_put_words(fleet, &output);
-    } else if (hwr_fleet_put_nodes(fleet, &output)) {
-        hwr_say("hwreport: some files with a fault are not named like a node, and are left out.\n");
     }
-    if (as_json || as_nodelist) {
-        hwr_text mistakes = {0};
-        hwr_fleet_put_job_mistakes(fleet, "hwreport: ", &mistakes);
-        hwr_say("%s", hwr_text_string(&mistakes));
-        hwr_text_free(&mistakes);
-    }
-    hwr_text_put(&output, as_nodelist && output.length ? "\n" : "");
     bool is_written = hwr_output_write(NULL, &output, 0);
     hwr_text_free(&output);
-    return !is_written                   ? HWR_EXIT_UNUSABLE
-           : hwr_fleet_has_faults(fleet) ? HWR_EXIT_FAILED
-                                         : HWR_EXIT_OK;
+    hwr_text_free(&notes);
+    return is_written;
+}
+
+static bool parse_settings(char **arguments, settings *asked) {
+    const char *node_from = NULL, *thresholds = NULL;
+    const hwr_option options[] = {{"--json", .flag = &asked->as_json},
+                                  {"--nodelist", .flag = &asked->as_nodelist},
+                                  {"--node-from", .value = &node_from},
+                                  {"--thresholds", .value = &thresholds},
+                                  {0}};
+    if (!hwr_arguments_parse(&hwr_cli_fleet, arguments, options, &asked->inputs, 1, SIZE_MAX)) {
+        return false;
+    }
+    if (asked->as_json && asked->as_nodelist) {
+        return hwr_usage_error(&hwr_cli_fleet, "choose --json or --nodelist");
+    }
+    if (node_from) {
+        asked->node_from = hwr_term_find(HWR_VALUES("file", "folder"), node_from);
+        if (!asked->node_from) {
+            return hwr_usage_error(&hwr_cli_fleet, "--node-from takes file or folder");
+        }
+    }
+    return !thresholds || hwr_thresholds_read(thresholds, &asked->thresholds);
 }
 
 static int run(char **arguments) {
-    bool as_json = false, as_nodelist = false;
-    hwr_words inputs = {0};
-    const char *site = NULL;
-    hwr_thresholds thresholds = {0};
-    const hwr_option options[] = {{"--json", .flag = &as_json},
-                                  {"--nodelist", .flag = &as_nodelist},
-                                  {"--thresholds", .value = &site},
-                                  {0}};
-    bool is_read = hwr_arguments_parse(&hwr_cli_fleet, arguments, options, &inputs, 1, SIZE_MAX) &&
-                   (!(as_json && as_nodelist) ||
-                    hwr_usage_error(&hwr_cli_fleet, "choose --json or --nodelist")) &&
-                   (!site || hwr_thresholds_read(site, &thresholds));
-    hwr_fleet fleet = {site ? &thresholds : NULL};
-    is_read = is_read && add_inputs(&fleet, &inputs);
-    if (is_read && !fleet.nodes.count) {
-        hwr_say("hwreport: there is no node's file in that.\n");
+    settings asked = {0};
+    file_list list = {0};
+    bool has_nodes = parse_settings(arguments, &asked) && find_nodes(&asked, &list);
+    hwr_fleet fleet = {hwr_thresholds_are_set(&asked.thresholds) ? &asked.thresholds : NULL};
+    int status = HWR_EXIT_UNUSABLE;
+    if (has_nodes && read_nodes(&list, &fleet) && print_fleet(&asked, &fleet)) {
+        status = fleet.fails ? HWR_EXIT_FAILED : HWR_EXIT_OK;
     }
-    hwr_fleet_finish(&fleet);
-    int status = is_read && fleet.nodes.count ? print_fleet(&fleet, as_json, as_nodelist)
-                                              : HWR_EXIT_UNUSABLE;
     hwr_fleet_free(&fleet);
-    free((void *)inputs.items);
+    for (size_t i = 0; i < list.count; i++) {
+        free(list.files[i].path);
+        free(list.files[i].node);
+    }
+    free(list.files);
+    free((void *)asked.inputs.items);
     return status;
 }
 

@@ -28,13 +28,6 @@ static void put_more_help(hwr_text *text) {
               "  hwreport health --expect-gpus 8 --soak 600 --output node.json\n");
 }
 
-static int exit_status_for(hwr_severity severity) {
-    if (severity == HWR_SEVERITY_UNTESTED) {
-        return HWR_EXIT_UNUSABLE;
-    }
-    return severity < HWR_SEVERITY_UNTESTED ? HWR_EXIT_FAILED : HWR_EXIT_OK;
-}
-
 static bool is_saved_to_file(const hwr_run_choices *choices) {
     return choices->output && strcmp(choices->output, "-") != 0;
 }
@@ -43,49 +36,45 @@ static bool prints_report(const hwr_run_choices *choices) {
     return choices->as_json || (choices->output && !is_saved_to_file(choices));
 }
 
-// Standard output is either the report or the screen, which is then for standard error. A file that
-// cannot be written must not cost the other.
-static bool deliver(const hwr_run *run, const hwr_text *screen) {
-    const char *output = run->choices.output;
-    bool is_to_file = is_saved_to_file(&run->choices);
-    bool has_report = !run->campaign->interrupt;
-    bool is_saved = !has_report || !is_to_file || hwr_run_write_report(run, output);
-    if (has_report && is_saved && is_to_file) {
-        hwr_run_tell_next_step(output);
-    }
-    if (!prints_report(&run->choices)) {
-        return hwr_output_write(NULL, screen, 0) && is_saved;
-    }
-    hwr_say_verbatim(hwr_text_string(screen), screen->length);
-    return has_report && hwr_run_write_report(run, NULL) && is_saved;
-}
-
-static unsigned count_hidden_gpus(const hwr_campaign *campaign) {
+static unsigned count_hidden_gpus(const hwr_run *run) {
     unsigned count = 0;
     for (hwr_backend_id backend = 0; backend < HWR_BACKEND_END; backend++) {
         for (hwr_kept_reason reason = 0; reason < HWR_KEPT_REASON_COUNT; reason++) {
-            count += campaign->backends[backend].census.kept[reason];
+            count += run->backends[backend].unlisted.kept[reason];
         }
     }
     return count;
 }
 
-static int finish(const hwr_run *run) {
-    bool was_interrupted = run->campaign->interrupt;
-    hwr_assessment assessment = hwr_assessment_new(run->report.contents);
+// Standard output is either the report or the screen, which is then for standard error.
+static bool print(const hwr_finished_run *done) {
+    bool has_report = prints_report(&done->choices);
     hwr_text screen = {0};
-    hwr_style style =
-        hwr_style_of(prints_report(&run->choices) ? HWR_STANDARD_ERROR : HWR_STANDARD_OUTPUT);
+    hwr_style style = hwr_style_of(has_report ? HWR_STANDARD_ERROR : HWR_STANDARD_OUTPUT);
     style.width = style.width ? style.width : HWR_USUAL_WIDTH; // a job's log is read by people too
-    hwr_health_put((hwr_screen){&screen, style}, run->report.contents, &assessment,
-                   (hwr_health_course){was_interrupted, count_hidden_gpus(run->campaign)});
-    if (!was_interrupted) {
-        hwr_cli_tell_notes(&run->choices.plan, run->campaign);
+    hwr_health_put((hwr_screen){&screen, style}, done->assessment, count_hidden_gpus(&done->run));
+    bool is_printed =
+        has_report ? hwr_run_write_report(done, NULL) : hwr_output_write(NULL, &screen, 0);
+    if (has_report) {
+        hwr_say_verbatim(hwr_text_string(&screen), screen.length);
     }
-    int status = deliver(run, &screen) ? exit_status_for(assessment.severity) : HWR_EXIT_UNUSABLE;
     hwr_text_free(&screen);
-    hwr_assessment_free(&assessment);
-    return status;
+    return is_printed;
+}
+
+// A file that cannot be written must not cost what is printed.
+static int finish(const hwr_finished_run *done) {
+    const hwr_run_choices *choices = &done->choices;
+    bool is_saved = !is_saved_to_file(choices) || hwr_run_write_report(done, choices->output);
+    bool is_printed = print(done);
+    hwr_cli_tell_notes(&done->run);
+    if (is_saved && is_saved_to_file(choices)) {
+        hwr_run_tell_next_step(choices->output);
+    }
+    if (!is_saved || !is_printed) {
+        return HWR_EXIT_UNUSABLE;
+    }
+    return hwr_policy_health_exit(done->assessment->blame, choices->fails_on_warning);
 }
 
 static int health(char **arguments) {

@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 
 #include <stdint.h>
+#include <string.h>
 
 static hwr_droppable check_in_any_format(const char *name) {
     hwr_droppable best = HWR_DROP_UNKNOWN;
@@ -44,12 +45,24 @@ hwr_answer hwr_answer_for_file(hwr_command *command, const char *path, const hwr
 
 bool hwr_thresholds_read(const char *path, hwr_thresholds *thresholds) {
     hwr_text file = {0}, problem = {0};
-    bool is_sound = hwr_input_read(path, HWR_INPUT_MAX_BYTES, &file) &&
-                    hwr_thresholds_parse(hwr_text_string(&file), file.length, thresholds, &problem);
-    if (problem.length) {
-        hwr_say("hwreport: %s: %s\n", path, problem.data);
+    hwr_findings findings = {0};
+    bool is_sound = hwr_input_read(path, HWR_INPUT_MAX_BYTES, &file);
+    const char *text = hwr_text_string(&file);
+    size_t length = file.length;
+    is_sound = is_sound && hwr_input_open(&text, &length, &findings) &&
+               hwr_thresholds_parse(text, length, thresholds, &problem);
+    if (findings.count || problem.length) {
+        hwr_say("hwreport: %s: %s\n", path,
+                findings.count ? findings.items->message : problem.data);
     }
+    hwr_findings_free(&findings);
     hwr_text_free(&file);
     hwr_text_free(&problem);
     return is_sound;
+}
+
+bool hwr_fail_on_parse(const hwr_cli_command *command, const char *text, bool *fails_on_warning) {
+    *fails_on_warning = text != NULL;
+    return !text || strcmp(text, "warning") == 0 ||
+           hwr_usage_error(command, "--fail-on takes warning. A worse verdict always fails");
 }

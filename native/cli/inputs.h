@@ -1,7 +1,7 @@
 // What the commands that read a report have in common.
 #pragma once
 
-#include "bench/figures.h"
+#include "assess/thresholds.h"
 #include "cli/arguments.h"
 #include "present/commands.h"
 
@@ -21,3 +21,6 @@ hwr_answer hwr_answer_for_file(hwr_command *command, const char *path, const hwr
 
 // A site's file of minimums. False after saying what is wrong with it.
 bool hwr_thresholds_read(const char *path, hwr_thresholds *thresholds);
+
+// The value of --fail-on, or NULL. False after a usage error, which it has printed.
+bool hwr_fail_on_parse(const hwr_cli_command *command, const char *text, bool *fails_on_warning);

@@ -7,8 +7,8 @@
 #include "os/self.h"
 #include "os/terminal.h"
 #include "present/commands.h"
-#include "run/events.h"
-#include "run/worker.h"
+#include "run/serve.h"
+#include "worker/job.h"
 
 #include <string.h>
 

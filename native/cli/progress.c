@@ -1,10 +1,8 @@
 #include "cli/progress.h"
 
 #include "cli/terminal.h"
-#include "run/compose.h"
-#include "run/jobs.h"
+#include "run/run.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 // More would scroll a small terminal, and could not be drawn over.
@@ -18,52 +16,33 @@ static void put_step(hwr_text *line, const hwr_step *step) {
                     dtype ? dtype : "");
 }
 
-static void put_state(hwr_text *row, const hwr_outcome *outcome, double temperature_c,
-                      uint64_t errors, double left_s) {
-    if (!isnan(temperature_c)) {
-        hwr_text_format(row, "  %3.0f C", temperature_c);
-    }
-    hwr_text_format(row, "  %" PRIu64 " error%s  ", errors, errors == 1 ? "" : "s");
-    if (outcome->failure.cause) {
-        hwr_text_format(row, "failed: %s", hwr_term_name(hwr_cause_names, outcome->failure.cause));
-    } else {
-        hwr_text_format(row, outcome->ending ? "done" : "%.0f s left", ceil(fmax(0, left_s)));
-    }
-}
-
-static void put_row(hwr_text *rows, const hwr_outcome *outcome) {
-    const hwr_soak_state *soak = &outcome->measured.soak;
-    const hwr_memtest_state *memory = &outcome->memory;
+static void put_row(hwr_text *rows, const hwr_job_result *result) {
     char device[HWR_DEVICE_NAME_SIZE];
-    hwr_device_name(outcome->job.backend, outcome->job.index, device);
+    hwr_device_name(result->job.backend, result->job.index, device);
     hwr_text_format(rows, "\n  %-7s  ", device);
-    if (memory->tested_bytes) {
-        hwr_text_format(rows, "%.3g GiB%s at %.4g GB/s", (double)memory->tested_bytes / 0x1p30,
-                        soak->dtype ? ", hot," : "", memory->gb_per_s);
-        put_state(rows, outcome, memory->temperature_c, memory->errors, memory->seconds_left);
-    } else if (soak->dtype) {
-        hwr_text_format(rows, "%6.4g TFLOPS", soak->last_tflops);
-        put_state(rows, outcome, soak->temperature_c, soak->wrong_elements,
-                  outcome->job.soak_s - soak->duration_s);
-    } else if (outcome->failure.cause) {
-        hwr_text_format(rows, "failed: %s", hwr_term_name(hwr_cause_names, outcome->failure.cause));
+    double left_s = result->kind->put_progress(rows, &result->job, result->findings);
+    if (result->failure.cause) {
+        hwr_text_format(rows, "failed: %s", hwr_term_name(hwr_cause_names, result->failure.cause));
+    } else if (result->ending) {
+        hwr_text_put(rows, result->is_done ? "done" : "stopped");
+    } else if (isnan(left_s)) {
+        put_step(rows, &result->step);
     } else {
-        put_step(rows, &outcome->step);
+        hwr_text_format(rows, "%.0f s left", ceil(fmax(0, left_s)));
     }
 }
 
 static void put_rows(hwr_text *rows, const hwr_progress *progress) {
-    hwr_text_format(rows, "%s %zu device%s (%.0f s)", hwr_jobs[progress->first->job.kind].verb,
-                    progress->count, progress->count > 1 ? "s" : "", progress->elapsed_s);
+    hwr_text_format(rows, "%s %zu device%s (%.0f s)", progress->first->kind->verb, progress->count,
+                    progress->count > 1 ? "s" : "", progress->elapsed_s);
     for (size_t i = 0; i < progress->count && i < MOST_ROWS; i++) {
-        put_row(rows, progress->outcomes[i]);
+        put_row(rows, progress->results[i]);
     }
 }
 
 static void put_line(hwr_text *line, const hwr_progress *progress) {
-    char device[HWR_DEVICE_NAME_SIZE];
-    hwr_compose_device_name(progress->first, device);
-    hwr_text_format(line, "%s %s", hwr_jobs[progress->first->job.kind].verb, device);
+    hwr_text_format(line, "%s %s", progress->first->kind->verb,
+                    hwr_tested_from(progress->first).name);
     if (progress->running > 1) {
         hwr_text_format(line, " and %zu more", progress->running - 1);
     }
@@ -77,7 +56,7 @@ void hwr_cli_show_progress(const hwr_progress *progress) {
         return;
     }
     hwr_text lines = {0};
-    if (hwr_jobs[progress->first->job.kind].schedule == HWR_SCHEDULE_TOGETHER) {
+    if (progress->first->kind->put_progress) {
         put_rows(&lines, progress);
     } else {
         put_line(&lines, progress);

@@ -9,9 +9,7 @@
 #include "present/notices.h"
 #include "present/summary.h"
 #include "present/tables.h"
-#include "run/campaign.h"
-#include "run/compose.h"
-#include "run/extras.h"
+#include "run/report.h"
 
 #include <string.h>
 
@@ -29,24 +27,19 @@ static void put_more_help(hwr_text *text) {
         text,
         "  --soak SECONDS           load every selected device at once; implies benchmarks\n");
     hwr_run_options_put_help(text);
-    hwr_text_put(
-        text,
-        "\nExit status: 0 passed; 1 failed or under a threshold, and the report says why; 2 no "
-        "report.\n\n"
-        "Examples:\n"
-        "  hwreport run --output report.json\n"
-        "  hwreport run --framework pytorch --output report.json\n"
-        "  hwreport run --device cuda:all --include-hardware --output report.json\n");
+    hwr_text_put(text,
+                 "\nExit status: 0 ok or warning; 1 faulty, unusable or untested; 2 no report.\n\n"
+                 "Examples:\n"
+                 "  hwreport run --output report.json\n"
+                 "  hwreport run --framework pytorch --output report.json\n"
+                 "  hwreport run --device cuda:all --include-hardware --output report.json\n");
 }
 
-bool hwr_run_write_report(const hwr_run *run, const char *path) {
+bool hwr_run_write_report(const hwr_finished_run *done, const char *path) {
     hwr_text json = {0};
-    hwr_report_write(&run->report, NULL, &json);
+    hwr_report_write(&done->report, &json);
     bool is_written = hwr_output_write(path, &json, HWR_MODE_SHARED);
     hwr_text_free(&json);
-    if (run->report.findings.codes & HWR_BIT(HWR_CODE_UNSAFE_MODEL_NAME)) {
-        hwr_say("A model name looked like private data, and was withheld.\n");
-    }
     return is_written;
 }
 
@@ -69,12 +62,10 @@ static void tell_findings(const hwr_findings *findings) {
 }
 
 static void tell_what_is_revealed(const hwr_cli_command *command, const hwr_run_choices *choices) {
-    const bool *wants = choices->plan.wants;
     bool makes_report = command == &hwr_cli_run || choices->output || choices->as_json;
-    if (makes_report &&
-        (wants[HWR_JOB_INVENTORY] || wants[HWR_JOB_MEMORY] || wants[HWR_JOB_COPIES])) {
+    if (makes_report && hwr_plan_wants_more(&choices->plan)) {
         hwr_say_in_tone(
-            HWR_SEVERITY_NONE,
+            HWR_VERDICT_NONE,
             "Inventory, benchmarks and the memory test imply --include-hardware. They reveal "
             "the model, and can make this machine recognisable.");
     }
@@ -84,105 +75,85 @@ static void tell_what_is_revealed(const hwr_cli_command *command, const hwr_run_
     }
 }
 
-static int report_on(hwr_run *run, hwr_draft *draft, int (*finish)(const hwr_run *run)) {
-    if (run->campaign->interrupt) { // a figure that was never reached has missed nothing
-        run->choices.plan.thresholds = (hwr_thresholds){0};
+static bool make_report(hwr_finished_run *done, hwr_draft *draft) {
+    hwr_run_draft_report(hwr_draft_root(draft), &done->run);
+    hwr_report_read_draft(&done->report, draft);
+    if (done->report.rebuilt) {
+        done->assessment = hwr_assessment_new(done->report.contents, NULL);
     }
-    hwr_compose_report(hwr_draft_root(draft), &run->choices.plan, run->campaign);
-    hwr_report_read_draft(&run->report, draft);
-    if (!run->report.rebuilt) {
-        tell_findings(&run->report.findings);
-        return HWR_EXIT_UNUSABLE;
+    if (!done->assessment) {
+        tell_findings(&done->report.findings);
     }
-    return finish(run);
+    return done->assessment;
 }
 
 int hwr_run_command(const hwr_cli_command *command, char **arguments,
-                    int (*finish)(const hwr_run *run)) {
-    static hwr_campaign campaign;
-    hwr_run run = {.choices.plan.supervision.progress = hwr_cli_show_progress,
-                   .campaign = &campaign};
+                    int (*finish)(const hwr_finished_run *done)) {
+    static hwr_finished_run done; // too large for the stack
+    hwr_run_choices *choices = &done.choices;
     hwr_draft draft = {0};
     int status = HWR_EXIT_UNUSABLE;
-    if (hwr_run_options_parse(command, arguments, hwr_draft_root(&draft), &run.choices) &&
-        hwr_output_check(run.choices.output)) {
-        tell_what_is_revealed(command, &run.choices);
-        hwr_campaign_run(&run.choices.plan, &campaign);
+    choices->plan.supervision.progress = hwr_cli_show_progress;
+    if (hwr_run_options_parse(command, arguments, hwr_draft_root(&draft), choices) &&
+        hwr_output_check(choices->output)) {
+        tell_what_is_revealed(command, choices);
+        hwr_run_tests(&choices->plan, &done.run);
         hwr_progress_clear();
-        if (campaign.trouble) {
-            hwr_cli_tell_trouble(&campaign);
-        } else if (campaign.count) {
-            status = report_on(&run, &draft, finish);
-        }
     }
-    if (run.choices.meant.kind != HWR_REQUEST_INVALID) { // last, where it stays in view
-        hwr_say("Did you mean `--device %s`?\n", run.choices.meant.name);
+    if (done.run.trouble) {
+        hwr_cli_tell_trouble(&done.run);
+    } else if (done.run.devices.count && make_report(&done, &draft)) {
+        status = finish(&done);
+    } else if (done.run.interrupt) {
+        hwr_say(
+            "hwreport: interrupted before the self-test had finished; no report was written.\n");
     }
-    hwr_report_free(&run.report);
+    if (done.report.findings.codes & HWR_BIT(HWR_CODE_UNSAFE_MODEL_NAME)) {
+        hwr_say("A model name looked like private data, and was withheld.\n");
+    }
+    if (choices->meant.kind != HWR_REQUEST_INVALID) { // last, where it stays in view
+        hwr_say("Did you mean `--device %s`?\n", choices->meant.name);
+    }
+    hwr_assessment_free(done.assessment);
+    hwr_report_free(&done.report);
     hwr_draft_free(&draft);
-    if (campaign.interrupt) {
-        hwr_say("hwreport: interrupted; no report was written.\n");
-        hwr_self_end_by(campaign.interrupt);
-        return HWR_EXIT_UNUSABLE;
+    hwr_run_free(&done.run);
+    if (done.run.interrupt) {
+        hwr_self_end_by(done.run.interrupt);
     }
     return status;
 }
 
-static void tell_figures(const hwr_contents *contents, const hwr_assessment *assessment) {
+static void tell_outcome(const hwr_assessment *assessment) {
     hwr_text text = {0};
     hwr_figures figures = {.screen = {&text, hwr_style_of(HWR_STANDARD_ERROR)},
                            .assessment = assessment};
-    hwr_tables_add_headline_speeds(contents, &figures);
-    hwr_tables_add_memory_tests(contents, &figures);
-    hwr_text_put(&text, text.length ? "\n" : "");
+    hwr_summary_put(figures.screen, assessment);
+    hwr_notices_put(figures.screen, assessment);
+    size_t length_without_figures = text.length;
+    hwr_tables_add_headline_speeds(assessment->contents, &figures);
+    hwr_tables_add_memory_tests(assessment->contents, &figures);
+    hwr_text_put(&text,
+                 assessment->problem_count || text.length > length_without_figures ? "\n" : "");
     hwr_say_verbatim(hwr_text_string(&text), text.length);
     hwr_text_free(&text);
 }
 
-static void tell_problems(const hwr_contents *contents, const hwr_assessment *assessment) {
-    hwr_text text = {0};
-    hwr_notices_put((hwr_screen){&text, hwr_style_of(HWR_STANDARD_ERROR)}, contents, assessment);
-    hwr_text_put(&text, text.length ? "\n" : "");
-    hwr_say_verbatim(hwr_text_string(&text), text.length);
-    hwr_text_free(&text);
-}
-
-// The verdict comes last, where the report and the notes cannot push it off the screen.
-static void tell_outcome(const hwr_run *run) {
-    const hwr_contents *contents = run->report.contents;
-    const hwr_plan *plan = &run->choices.plan;
-    hwr_assessment assessment = hwr_assessment_new(contents);
-    hwr_summary summary = hwr_summary_new(contents, &assessment);
-    tell_figures(contents, &assessment);
-    hwr_say_in_tone(assessment.severity, hwr_text_string(&summary.headline));
-    hwr_say_in_tone(HWR_SEVERITY_NONE, hwr_text_string(&summary.details));
-    tell_problems(contents, &assessment);
-    hwr_cli_tell_notes(plan, run->campaign);
-    if (contents->lead.result == HWR_RESULT_PASSED && !plan->wants[HWR_JOB_FRAMEWORK]) {
-        hwr_say("To test your own PyTorch on it too, add `--framework pytorch`.\n");
-    }
-    hwr_say_in_tone(assessment.severity, hwr_text_string(&summary.verdict));
-    hwr_summary_free(&summary);
-    hwr_assessment_free(&assessment);
-}
-
-static int finish_run(const hwr_run *run) {
-    const hwr_plan *plan = &run->choices.plan;
-    const hwr_campaign *campaign = run->campaign;
-    if (campaign->interrupt || !hwr_run_write_report(run, run->choices.output)) {
+static int finish_run(const hwr_finished_run *done) {
+    const hwr_run_choices *choices = &done->choices;
+    if (!hwr_run_write_report(done, choices->output)) {
         return HWR_EXIT_UNUSABLE;
     }
-    tell_outcome(run);
-    if (run->choices.meant.kind == HWR_REQUEST_INVALID) {
-        hwr_run_tell_next_step(run->choices.output);
+    tell_outcome(done->assessment);
+    hwr_cli_tell_notes(&done->run);
+    if (hwr_verdict_of(done->assessment->blame) >= HWR_VERDICT_WARNING &&
+        !choices->plan.wants_pytorch) {
+        hwr_say("To test your own PyTorch on it too, add `--framework pytorch`.\n");
     }
-    for (const hwr_outcome *each = campaign->outcomes; each < campaign->outcomes + campaign->count;
-         each++) {
-        if (!each->passed || hwr_extras_missed(plan, each)) {
-            return HWR_EXIT_FAILED;
-        }
+    if (choices->meant.kind == HWR_REQUEST_INVALID) {
+        hwr_run_tell_next_step(choices->output);
     }
-    return HWR_EXIT_OK;
+    return hwr_policy_run_exit(done->assessment->blame, choices->fails_on_warning);
 }
 
 static int run(char **arguments) {

@@ -1,14 +1,13 @@
 #include "cli/run_notes.h"
 
 #include "cli/terminal.h"
-#include "run/compose.h"
-#include "run/environment.h"
+#include "worker/environment.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void put_note(hwr_text *lines, hwr_note note, const hwr_outcome *outcome) {
-    const char *library = hwr_backend_rows[outcome->job.backend].matrix_library;
+static void put_note(hwr_text *lines, hwr_note note, const hwr_tested *device) {
+    const char *library = hwr_backend_rows[device->backend].matrix_library;
     switch (note) {
     case HWR_NOTE_LIBRARY_MISSING:
         hwr_text_format(
@@ -17,14 +16,14 @@ static void put_note(hwr_text *lines, hwr_note note, const hwr_outcome *outcome)
             "kernels made the matrix products. To test one, put its folder on " HWR_LIBRARY_PATH
             ".\n",
             library,
-            outcome->job.backend == HWR_BACKEND_CPU ? "" : " that suits the card and its driver");
+            device->backend == HWR_BACKEND_CPU ? "" : " that suits the card and its driver");
         break;
     case HWR_NOTE_LIBRARY_TOO_OLD:
         hwr_text_format(
             lines,
             "the library %s %s is too old for the card, so hwreport's own kernels made "
             "the matrix products. Programs that use it may fail: install a newer one.\n",
-            library, outcome->matrices.version);
+            library, device->facts.matrices.version);
         break;
     case HWR_NOTE_LIBRARY_LACKS_CARD:
         hwr_text_format(lines,
@@ -53,16 +52,14 @@ static void put_note(hwr_text *lines, hwr_note note, const hwr_outcome *outcome)
 }
 
 // Each is said once, for all the devices that have it.
-static void put_workers_notes(hwr_text *lines, const hwr_campaign *campaign, hwr_note note,
+static void put_workers_notes(hwr_text *lines, const hwr_run *run, hwr_note note,
                               hwr_backend_id backend) {
-    const hwr_outcome *first = NULL;
-    for (const hwr_outcome *outcome = campaign->outcomes;
-         outcome < campaign->outcomes + campaign->count; outcome++) {
-        if (outcome->job.backend == backend && (outcome->notes & HWR_BIT(note))) {
-            char name[HWR_DEVICE_NAME_SIZE];
-            hwr_compose_device_name(outcome, name);
-            hwr_text_format(lines, "%s%s", first ? ", " : "Note on ", name);
-            first = first ? first : outcome;
+    const hwr_tested *first = NULL;
+    for (size_t i = 0; i < run->devices.count; i++) {
+        const hwr_tested *device = &run->devices.items[i];
+        if (device->backend == backend && (device->facts.notes & HWR_BIT(note))) {
+            hwr_text_format(lines, "%s%s", first ? ", " : "Note on ", device->name);
+            first = first ? first : device;
         }
     }
     if (first) {
@@ -73,7 +70,7 @@ static void put_workers_notes(hwr_text *lines, const hwr_campaign *campaign, hwr
 
 static void put_overrides(hwr_text *lines, const hwr_plan *plan, hwr_backend_id backend) {
     for (const hwr_override *override = hwr_overrides; override->name; override++) {
-        bool was_unset = plan->wants[HWR_JOB_FRAMEWORK] || hwr_override_is_unset(override, false);
+        bool was_unset = plan->wants_pytorch || hwr_override_is_unset(override, false);
         if (override->backend == backend && was_unset && getenv(override->name)) {
             hwr_text_format(lines,
                             "Note: %s is set. The device was tested without it, but it changes how "
@@ -83,8 +80,8 @@ static void put_overrides(hwr_text *lines, const hwr_plan *plan, hwr_backend_id 
     }
 }
 
-static void put_census(hwr_text *lines, const hwr_plan *plan, const hwr_backend_facts *facts,
-                       const char *backend) {
+static void put_unlisted(hwr_text *lines, const hwr_plan *plan, const hwr_backend_facts *facts,
+                         const char *backend) {
     static const char *const reasons[HWR_KEPT_REASON_COUNT] = {
         [HWR_KEPT_BY_MASK] = "hidden by a visibility variable",
         [HWR_KEPT_BY_CONFINEMENT] =
@@ -93,18 +90,18 @@ static void put_census(hwr_text *lines, const hwr_plan *plan, const hwr_backend_
         [HWR_KEPT_BY_OWNER] = "disabled in Device Manager or in the firmware",
         [HWR_KEPT_BY_MIG] = "hidden while a MIG instance exists, or in MIG mode with none",
         [HWR_KEPT_BY_AGE] = "integrated graphics or an old card, which the runtime leaves out"};
-    const hwr_census *census = &facts->census;
+    const hwr_unlisted *unlisted = &facts->unlisted;
     if (plan->request.kind != HWR_REQUEST_ALL) {
-        if (facts->device_count && census->missing) {
+        if (facts->device_count && unlisted->missing) {
             hwr_text_format(lines,
-                            "Warning: the system shows %u more %s GPU%s than the runtime lists. "
+                            "Note: the system shows %u more %s GPU%s than the runtime lists. "
                             "`--device %s:all` looks into that.\n",
-                            census->missing, backend, census->missing > 1 ? "s" : "", backend);
+                            unlisted->missing, backend, unlisted->missing > 1 ? "s" : "", backend);
         }
         return;
     }
     for (hwr_kept_reason reason = 0; reason < HWR_KEPT_REASON_COUNT; reason++) {
-        unsigned count = census->kept[reason];
+        unsigned count = unlisted->kept[reason];
         if (count) {
             hwr_text_format(lines, "Note: %u %s GPU%s not tested: %s.\n", count, backend,
                             count > 1 ? "s were" : " was", reasons[reason]);
@@ -112,26 +109,29 @@ static void put_census(hwr_text *lines, const hwr_plan *plan, const hwr_backend_
     }
 }
 
-static void put_selection(hwr_text *lines, const hwr_plan *plan, const hwr_campaign *campaign) {
-    const hwr_outcome *first = &campaign->outcomes[0];
-    const char *backend = hwr_term_name(hwr_backend_names, first->job.backend);
-    unsigned listed = 0, most_of_one_backend = 0;
+static void put_selection(hwr_text *lines, const hwr_run *run) {
+    const hwr_plan *plan = run->plan;
+    const hwr_tested *first = run->devices.items;
+    const char *backend = hwr_term_name(hwr_backend_names, first->backend);
+    unsigned listed = 0, of_this_backend = run->backends[first->backend].device_count;
+    bool has_peers = false, has_passed_over = false;
     for (hwr_backend_id each = 0; each < HWR_BACKEND_END; each++) {
-        unsigned count = campaign->backends[each].device_count;
-        listed += count;
-        most_of_one_backend = count > most_of_one_backend ? count : most_of_one_backend;
+        listed += hwr_backend_rows[each].has_gpus ? run->backends[each].device_count : 0;
+        has_peers |= run->backends[each].device_count > 1;
+        has_passed_over |= run->backends[each].passed_over.cause != HWR_CAUSE_NONE;
     }
-    if (plan->request.kind == HWR_REQUEST_AUTO && first->job.backend == HWR_BACKEND_CPU &&
-        !campaign->passed_over_count) {
+    bool is_all = plan->request.kind == HWR_REQUEST_ALL;
+    if (plan->request.kind == HWR_REQUEST_AUTO && first->backend == HWR_BACKEND_CPU &&
+        !has_passed_over) {
         hwr_text_put(lines, "No GPU was found. If there is one, ");
         hwr_gpu_backends_put(lines, "`--device %s`", " or ");
         hwr_text_put(lines, " says why not.\n");
-    } else if (plan->request.kind != HWR_REQUEST_ALL && listed > 1) {
+    } else if (!is_all && of_this_backend > 1) {
         hwr_text_format(lines,
                         "There are %u %s devices: `--device %s:%u` tests another, and `--device "
                         "%s:all` each.\n",
-                        listed, backend, backend, first->job.index ? 0U : 1U, backend);
-    } else if (most_of_one_backend > 1 && !plan->wants[HWR_JOB_PEERS]) {
+                        of_this_backend, backend, backend, first->index ? 0U : 1U, backend);
+    } else if (is_all && has_peers && !plan->wants[HWR_TEST_BENCHMARKS]) {
         hwr_text_put(lines, "Copies between the GPUs were not tested. `--include-benchmarks` tests "
                             "each pair.\n");
     }
@@ -139,37 +139,24 @@ static void put_selection(hwr_text *lines, const hwr_plan *plan, const hwr_campa
         hwr_text_format(lines, "Note: %u GPUs are listed, more than the %u expected.\n", listed,
                         plan->expected_gpus);
     }
-}
-
-static void put_extras(hwr_text *lines, const hwr_plan *plan, const hwr_campaign *campaign) {
-    if (campaign->inventory.is_incomplete) {
-        hwr_text_put(lines, "The inventory is incomplete: the driver failed while it was read.\n");
-    } else if (plan->wants[HWR_JOB_INVENTORY] && !campaign->inventory.gpu_count) {
+    if (plan->wants[HWR_TEST_INVENTORY] && !listed) {
         hwr_text_put(lines, "There is no inventory, as no GPU was listed.\n");
     }
-    for (const hwr_outcome *outcome = campaign->outcomes;
-         outcome < campaign->outcomes + campaign->count; outcome++) {
-        char name[HWR_DEVICE_NAME_SIZE];
-        hwr_compose_device_name(outcome, name);
-        if (hwr_outcome_stands_alone(outcome) &&
-            (plan->wants[HWR_JOB_MEMORY] || plan->wants[HWR_JOB_COPIES])) {
-            hwr_text_format(lines,
-                            "Note on %s: its memory and speeds were NOT tested, as that needs a "
-                            "back end and runtime of hwreport's own.\n",
-                            name);
-        } else if (plan->wants[HWR_JOB_SOAK] && outcome->passed && !outcome->measured.soak.dtype) {
-            hwr_text_format(lines, "Note on %s: too little memory was free for the soak.\n", name);
-        }
-    }
 }
 
-static bool was_tried(const hwr_campaign *campaign, hwr_backend_id backend) {
-    for (size_t i = 0; i < campaign->count; i++) {
-        if (campaign->outcomes[i].job.backend == backend) {
-            return true;
-        }
+static void put_slots_without_atomics(hwr_text *lines, const hwr_run *run) {
+    bool has_amd = false;
+    for (size_t i = 0; i < run->devices.count; i++) {
+        has_amd |= run->devices.items[i].backend == HWR_BACKEND_ROCM;
     }
-    return false;
+    unsigned count = has_amd ? hwr_cards_count_without_atomics(run->plan->job.system_root) : 0;
+    if (count) {
+        hwr_text_format(
+            lines,
+            "Note: %u AMD GPU%s no PCIe atomics. Some of PyTorch's kernels fail "
+            "without them: use a slot that is wired to the processor, not the chipset.\n",
+            count, count > 1 ? "s are in slots with" : " is in a slot with");
+    }
 }
 
 static void tell_cause(hwr_trouble trouble, int start_error) {
@@ -186,6 +173,9 @@ static void tell_cause(hwr_trouble trouble, int start_error) {
     if (trouble == HWR_TROUBLE_REPLACED) {
         hwr_say("hwreport: its executable or a module was replaced while it ran, as by an upgrade. "
                 "Run it again.\n");
+    } else if (trouble == HWR_TROUBLE_KILLED) {
+        hwr_say("hwreport: a worker was ended from outside, as by `kill` or a scheduler. Run it "
+                "again.\n");
     } else if (trouble == HWR_TROUBLE_CANNOT_START) {
         hwr_say("hwreport: cannot start its own executable as a worker: %s.\n",
                 strerror(start_error));
@@ -196,39 +186,29 @@ static void tell_cause(hwr_trouble trouble, int start_error) {
     }
 }
 
-void hwr_cli_tell_trouble(const hwr_campaign *campaign) {
-    tell_cause(campaign->trouble, campaign->start_error);
+void hwr_cli_tell_trouble(const hwr_run *run) {
+    tell_cause(run->trouble, run->start_error);
     hwr_say("This says nothing of the device, so no report was written.\n");
 }
 
-void hwr_cli_tell_notes(const hwr_plan *plan, const hwr_campaign *campaign) {
+void hwr_cli_tell_notes(const hwr_run *run) {
     hwr_text lines = {0};
     for (hwr_backend_id backend = HWR_BACKEND_NONE + 1; backend < HWR_BACKEND_END; backend++) {
         for (hwr_note note = HWR_NOTE_NONE + 1; note < HWR_NOTE_END; note++) {
-            put_workers_notes(&lines, campaign, note, backend);
+            put_workers_notes(&lines, run, note, backend);
         }
-        if (campaign->backends[backend].device_count) {
-            put_overrides(&lines, plan, backend);
+        if (run->backends[backend].device_count) {
+            put_overrides(&lines, run->plan, backend);
         }
-        put_census(&lines, plan, &campaign->backends[backend],
-                   hwr_term_name(hwr_backend_names, backend));
+        put_unlisted(&lines, run->plan, &run->backends[backend],
+                     hwr_term_name(hwr_backend_names, backend));
     }
-    unsigned without_atomics = was_tried(campaign, HWR_BACKEND_ROCM)
-                                   ? hwr_cards_count_without_atomics(plan->job.system_root)
-                                   : 0;
-    if (without_atomics) {
-        hwr_text_format(
-            &lines,
-            "Warning: %u AMD GPU%s no PCIe atomics. Some of PyTorch's kernels fail "
-            "without them: use a slot that is wired to the processor, not the chipset.\n",
-            without_atomics, without_atomics > 1 ? "s are in slots with" : " is in a slot with");
-    }
-    put_selection(&lines, plan, campaign);
-    put_extras(&lines, plan, campaign);
-    hwr_say_in_tone(HWR_SEVERITY_NONE, hwr_text_string(&lines));
+    put_slots_without_atomics(&lines, run);
+    put_selection(&lines, run);
+    hwr_say_in_tone(HWR_VERDICT_NONE, hwr_text_string(&lines));
     hwr_text_free(&lines);
-    if (campaign->passing_trouble) {
-        tell_cause(campaign->passing_trouble, campaign->start_error);
-        hwr_say("That is behind the cause `unknown`, and no other.\n");
+    if (run->passing_trouble) {
+        tell_cause(run->passing_trouble, run->start_error);
+        hwr_say("That cut a test short, and accuses no device.\n");
     }
 }

@@ -7,6 +7,7 @@
 #include "os/files.h"
 #include "os/install.h"
 #include "os/machine.h"
+#include "run/tests.h"
 
 #include <string.h>
 
@@ -52,6 +53,7 @@ void hwr_run_options_put_help(hwr_text *text) {
                "installed hwreport in, or else the active one)");
     put_option(text, "--expect-gpus N",
                "fail if fewer than N GPUs are listed; makes auto into all");
+    put_option(text, "--fail-on warning", "exit 1 for a warning too");
     put_option(text, "--memory-limit GIB",
                "the most of a device that the memory test takes; implies it");
     put_option(text, "--thresholds FILE",
@@ -69,15 +71,17 @@ void hwr_run_options_put_help(hwr_text *text) {
 
 void hwr_run_options_put_groups_help(hwr_text *text) {
     put_option(text, "--include-hardware", "add the GPU's model, memory and architecture");
-    for (const hwr_job_row *job = hwr_jobs; job < hwr_jobs + HWR_JOB_END; job++) {
-        put_option(text, job->flag, job->help ? job->help : "");
+    for (const hwr_test_kind *const *kind = hwr_tests; *kind; kind++) {
+        if ((*kind)->flag) {
+            put_option(text, (*kind)->flag, (*kind)->help);
+        }
     }
 }
 
 typedef struct {
     const hwr_cli_command *command;
     const char *device, *threads, *timeout, *fraction, *thresholds, *soak, *trace, *expected_gpus,
-        *memory_limit, *framework, *python;
+        *memory_limit, *framework, *python, *fail_on;
 } option_texts;
 
 static void refuse_option(hwr_plan *plan, const char *reason) {
@@ -135,7 +139,7 @@ static bool plan_soak(const option_texts *texts, hwr_plan *plan) {
         (may_be_none && *texts->soak == '0' && !texts->soak[strspn(texts->soak, "0.")])) {
         return true;
     }
-    plan->wants[HWR_JOB_SOAK] = plan->wants[HWR_JOB_COPIES] = true;
+    plan->wants[HWR_TEST_SOAK] = plan->wants[HWR_TEST_BENCHMARKS] = true;
     return hwr_parse_positive(texts->soak, MAX_SOAK_S, &plan->job.soak_s) ||
            hwr_usage_error(texts->command, "--soak takes a number of seconds %s, up to a week",
                            may_be_none ? "from 0" : "above 0");
@@ -149,31 +153,24 @@ static bool plan_memory_test(const option_texts *texts, hwr_plan *plan) {
         return hwr_usage_error(texts->command, "--memory-limit takes a number of GiB, from %g",
                                LEAST_MEMORY_LIMIT_GIB);
     }
-    plan->wants[HWR_JOB_MEMORY] |= texts->memory_limit != NULL;
-    plan->job.memory_limit_bytes = plan->wants[HWR_JOB_MEMORY] ? (uint64_t)(gib * 0x1p30) : 0;
+    plan->wants[HWR_TEST_MEMORY] |= texts->memory_limit != NULL;
+    plan->job.memory_limit_bytes = plan->wants[HWR_TEST_MEMORY] ? (uint64_t)(gib * 0x1p30) : 0;
     return true;
 }
 
-static bool plan_extras(const option_texts *texts, hwr_plan *plan) {
+static bool plan_tests(const option_texts *texts, hwr_plan *plan) {
     if (!plan_soak(texts, plan) || !plan_memory_test(texts, plan) ||
         (texts->thresholds && !hwr_thresholds_read(texts->thresholds, &plan->thresholds))) {
         return false;
     }
-    plan->wants[HWR_JOB_COPIES] |= texts->thresholds != NULL;
-    bool wants_any = false;
-    for (hwr_job_kind kind = 1; kind < HWR_JOB_END; kind++) {
-        if (hwr_jobs[kind].flag && !hwr_jobs[kind].help) { // it shares the flag of the row before
-            plan->wants[kind] = plan->wants[kind - 1];
-        }
-        wants_any |= plan->wants[kind];
-    }
-    plan->job.include_hardware |= wants_any || texts->trace;
+    plan->wants[HWR_TEST_BENCHMARKS] |= texts->thresholds != NULL;
+    plan->job.include_hardware |= hwr_plan_wants_more(plan) || texts->trace;
     return true;
 }
 
-static bool plan_framework(const option_texts *texts, hwr_plan *plan) {
+static bool plan_pytorch(const option_texts *texts, hwr_plan *plan) {
     const char *name = texts->framework ? texts->framework : "pytorch";
-    char *python = plan->job.framework.python, script[HWR_PATH_MAX];
+    char *python = plan->job.pytorch.python, script[HWR_PATH_MAX];
     if (!texts->framework && !texts->python) {
         return true;
     }
@@ -190,18 +187,18 @@ static bool plan_framework(const option_texts *texts, hwr_plan *plan) {
         hwr_say("hwreport: this installation lacks " HWR_INSTALL_PYTORCH_WORKER ".\n");
         return false;
     }
-    plan->wants[HWR_JOB_FRAMEWORK] = plan->job.wants_address = plan->job.wants_kin = true;
+    plan->wants_pytorch = plan->job.wants_address = plan->job.wants_same_model = true;
     return true;
 }
 
-// Adds the jobs' flags after the last of `options`, which has room for them.
-static void add_job_flags(hwr_option *options, hwr_plan *plan) {
+// Adds the tests' flags after the last of `options`, which has room for them.
+static void add_test_flags(hwr_option *options, hwr_plan *plan) {
     while (options->name) {
         options++;
     }
-    for (hwr_job_kind kind = 0; kind < HWR_JOB_END; kind++) {
-        if (hwr_jobs[kind].help) {
-            *options++ = (hwr_option){hwr_jobs[kind].flag, .flag = &plan->wants[kind]};
+    for (const hwr_test_kind *const *kind = hwr_tests; *kind; kind++) {
+        if ((*kind)->flag) {
+            *options++ = (hwr_option){(*kind)->flag, .flag = &plan->wants[(*kind)->test]};
         }
     }
 }
@@ -211,9 +208,9 @@ static void plan_health(option_texts *texts, hwr_plan *plan) {
     if (!texts->device) {
         texts->device = texts->fraction ? "xpu:all" : "all";
     }
-    plan->wants[HWR_JOB_INVENTORY] = plan->wants[HWR_JOB_MEMORY] = plan->wants[HWR_JOB_COPIES] =
-        true;
-    plan->passes_over_vendors = true;
+    plan->wants[HWR_TEST_INVENTORY] = true;
+    plan->wants[HWR_TEST_MEMORY] = true;
+    plan->wants[HWR_TEST_BENCHMARKS] = true;
 }
 
 bool hwr_run_options_parse(const hwr_cli_command *command, char **arguments, hwr_node report,
@@ -221,7 +218,7 @@ bool hwr_run_options_parse(const hwr_cli_command *command, char **arguments, hwr
     hwr_plan *plan = &choices->plan;
     bool is_health = command == &hwr_cli_health, is_verbose = false;
     option_texts texts = {command, .device = is_health ? NULL : "auto", .timeout = "120"};
-    hwr_option options[MAX_OPTIONS + HWR_JOB_END] = {
+    hwr_option options[MAX_OPTIONS + HWR_MAX_TEST_KINDS] = {
         {"--device", .value = &texts.device},
         {"--output", .value = &choices->output},
         {"--threads", .value = &texts.threads},
@@ -236,10 +233,12 @@ bool hwr_run_options_parse(const hwr_cli_command *command, char **arguments, hwr
         {"--memory-limit", .value = &texts.memory_limit},
         {"--framework", .value = &texts.framework},
         {"--python", .value = &texts.python},
+        {"--fail-on", .value = &texts.fail_on},
         {is_health ? "--json" : NULL, .flag = &choices->as_json},
     };
-    add_job_flags(options, plan);
-    if (!hwr_arguments_parse(command, arguments, options, &(hwr_words){0}, 0, 0)) {
+    add_test_flags(options, plan);
+    if (!hwr_arguments_parse(command, arguments, options, &(hwr_words){0}, 0, 0) ||
+        !hwr_fail_on_parse(command, texts.fail_on, &choices->fails_on_warning)) {
         return false;
     }
     if (is_health) {
@@ -257,5 +256,5 @@ bool hwr_run_options_parse(const hwr_cli_command *command, char **arguments, hwr
     if (plan->request.kind == HWR_REQUEST_INVALID) {
         choices->meant = hwr_device_guess(texts.device);
     }
-    return plan_extras(&texts, plan) && plan_framework(&texts, plan);
+    return plan_tests(&texts, plan) && plan_pytorch(&texts, plan);
 }

@@ -9,7 +9,8 @@ typedef struct {
     hwr_plan plan;
     const char *output;
     hwr_request meant; // what a mistyped --device may have meant; invalid if nothing
-    bool as_json;      // for `health`
+    bool fails_on_warning;
+    bool as_json; // for `health`
 } hwr_run_choices;
 
 // `command` is one of the two. A trace's summary goes straight into `report`. False after saying

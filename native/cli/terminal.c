@@ -46,7 +46,7 @@ static bool uses_escapes(void) {
     return hwr_style_of(HWR_STANDARD_ERROR).has_colour;
 }
 
-void hwr_say_in_tone(hwr_severity tone, const char *lines) {
+void hwr_say_in_tone(hwr_verdict tone, const char *lines) {
     hwr_text text = {0};
     hwr_screen_wrap((hwr_screen){&text, hwr_style_of(HWR_STANDARD_ERROR)}, tone, lines, 0, 0);
     hwr_say_verbatim(hwr_text_string(&text), text.length);

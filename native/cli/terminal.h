@@ -16,7 +16,7 @@ void hwr_say(const char *format, ...) HWR_PRINTF(1, 2);
 void hwr_say_verbatim(const char *bytes, size_t length);
 
 // Says lines of prose, wrapped to a terminal's width.
-void hwr_say_in_tone(hwr_severity tone, const char *lines);
+void hwr_say_in_tone(hwr_verdict tone, const char *lines);
 
 // Whether it is time to show progress again. Into a pipe, that is only now and then.
 bool hwr_progress_is_due(double elapsed_s);

@@ -59,7 +59,7 @@ static void say_notes(const hwr_traces *traces, size_t first_job) {
         hwr_trace_print_notes(&traces->jobs.items[i], &notes);
     }
     if (notes.length) {
-        hwr_say_in_tone(HWR_SEVERITY_WARNING, hwr_text_string(&notes));
+        hwr_say_in_tone(HWR_VERDICT_WARNING, hwr_text_string(&notes));
     }
     hwr_text_free(&notes);
 }
@@ -70,12 +70,12 @@ bool hwr_cli_include_trace(const char *folder, hwr_node report) {
     if (is_open) {
         size_t last_job = traces.jobs.count - 1;
         hwr_trace_summarize(&traces.jobs.items[last_job], report);
-        hwr_say_in_tone(HWR_SEVERITY_NONE,
+        hwr_say_in_tone(HWR_VERDICT_NONE,
                         "--include-trace implies --include-hardware. A trace's summary can reveal "
                         "the model, and make this machine recognisable.");
         say_notes(&traces, last_job);
         if (last_job) {
-            hwr_say_in_tone(HWR_SEVERITY_WARNING, "The summary is of the job that started last.");
+            hwr_say_in_tone(HWR_VERDICT_WARNING, "The summary is of the job that started last.");
         }
     }
     hwr_traces_free(&traces);

@@ -5,7 +5,6 @@
 #include "device/backend.h"
 
 typedef struct {
-    hwr_stage stage;
     hwr_check check;
     hwr_operation operation;
     hwr_dtype dtype;
@@ -25,7 +24,7 @@ typedef struct {
     bool is_pinned; // then it is the host's memory after all
 } hwr_buffer;
 
-// Zero it, then set `backend`, `observer` and `step.stage`. Callers keep the check and dtype of
+// Zero it, then set `backend` and `observer`. Callers keep the check and dtype of
 // `step` current.
 typedef struct {
     const hwr_backend *backend;

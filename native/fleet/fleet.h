@@ -2,24 +2,33 @@
 // report, so its memory follows the number of devices.
 #pragma once
 
-#include "bench/figures.h"
-#include "intake/review.h"
+#include "assess/assessment.h"
+#include "fleet/files.h"
 
 typedef enum {
-    HWR_FLEET_FAILED = 1, // `what` is the cause
-    HWR_FLEET_SLOW,       // `what` is the figure, and `usual` its model's median
-    HWR_FLEET_MISSED,     // `what` is the figure, and `usual` the site's minimum
-    HWR_FLEET_UNUSABLE,   // `what` is why the node's file says nothing of it
-    HWR_FLEET_FAULT,      // `what` is a kind of problem that none of those above covers
-    HWR_FLEET_FEWER_GPUS, // `what` is the back end, and `usual` the count of its like
-    // From here on, none is a reason to drain a node.
-    HWR_FLEET_WARNING,      // `what` is the kind of problem
-    HWR_FLEET_ODD_DRIVER,   // `what` is the version, and `usual_version` the commonest
-    HWR_FLEET_NOT_COMPARED, // `what` is why some or all of its speeds were not
-    HWR_FLEET_OLD,          // `what` is when its report was made
-    HWR_FLEET_VERDICT,      // `what` is the node's
+    HWR_FLEET_FAILED = 1,   // `what` is the cause
+    HWR_FLEET_SLOW,         // the figure, and `usual` is its model's median
+    HWR_FLEET_MISSED,       // the figure, and `usual` is the site's minimum
+    HWR_FLEET_UNUSABLE,     // why the node's files say nothing of it
+    HWR_FLEET_FAULT,        // a kind of problem that none of those above covers
+    HWR_FLEET_FEWER_GPUS,   // the back end, and `usual` is the count of similar nodes
+    HWR_FLEET_UNREAD,       // why a file could not be read
+    HWR_FLEET_JOB,          // why the job is at fault, and the node is not drained
+    HWR_FLEET_UNTESTED,     // the kind of problem
+    HWR_FLEET_WARNING,      // the same
+    HWR_FLEET_ODD_DRIVER,   // the version, and `usual_version` is the commonest
+    HWR_FLEET_NOT_COMPARED, // why some or all of its speeds were not
+    HWR_FLEET_OLD,          // when its report was made
+    HWR_FLEET_VERDICT,      // the node's
     HWR_FLEET_END,
 } hwr_fleet_kind;
+
+// What a node must have passed, to show that another's failure is that node's own.
+typedef struct {
+    uint32_t test_bit;
+    hwr_backend_id backend; // NONE for any that has GPUs
+    unsigned expected_gpus; // in place of the test, for a shortfall
+} hwr_fleet_test;
 
 // Its strings last as long as the fleet.
 typedef struct {
@@ -27,34 +36,38 @@ typedef struct {
     const char *what, *node;
     const char *device; // NULL where it is of the whole node
     const char *usual_version;
-    double value, usual;                // 0 or NaN where there is none
-    hwr_backend_id lacks_framework_for; // set if a sound device failed only for want of PyTorch
+    double value, usual; // 0 or NaN where there is none
+    hwr_drain drain;     // in a finished fleet, only ALWAYS names the node
+    hwr_fleet_test test; // for UNLESS_SHARED
 } hwr_fleet_finding;
 
+// Each is from the newest report that has it.
 typedef struct {
-    char **items;
-    size_t count;
-} hwr_fleet_strings;
+    const char *name, *driver_version;
+    char generated_at[sizeof "2026-12-25T10:53Z"];
+    const char *gpu_kind; // whose counts are compared
+    hwr_backend_id driver_backend, gpu_backend;
+    unsigned gpu_count;
+    double generated_s;
+    bool has_passed_unmeasured;
+} hwr_fleet_node;
 
-// Starts zeroed, but for `thresholds`.
+// Starts zeroed, but for the first two.
 typedef struct {
     const hwr_thresholds *thresholds; // may be NULL
-    hwr_fleet_finding *findings;      // once finished, by kind, `what`, node and device
-    size_t finding_count;
-    hwr_fleet_strings nodes;
-    size_t device_count;
-    uint32_t passed_backends; // a bit for each on which some device passed
-    bool out_of_memory;
+    bool fails_on_warning;
 
-    hwr_fleet_strings words; // each once, sorted
-    struct hwr_fleet_speed *speeds;
-    size_t speed_count;
-    struct hwr_fleet_node *records;
-    size_t record_count;
+    hwr_fleet_finding *findings; // once finished, by kind, `what`, node and device
+    hwr_fleet_node *nodes;
+    struct hwr_fleet_speeds *speeds;
+    char **words;
+    size_t finding_count, node_count, speeds_count, word_count, device_count;
+    size_t verdict_counts[HWR_VERDICT_END];
+    uint32_t passed_tests[HWR_BACKEND_END]; // by any node
+    bool has_report, fails, out_of_memory;
 } hwr_fleet;
 
-// `review` is of the node's file, or NULL if that is empty. Every report in it counts, and is
-// given the misses of the fleet's thresholds.
-void hwr_fleet_add(hwr_fleet *fleet, const char *node, hwr_review *review);
+// `files` are all of one node's, and have been read. Its name must outlast the fleet.
+void hwr_fleet_add(hwr_fleet *fleet, const hwr_node_file *files, size_t file_count);
 void hwr_fleet_finish(hwr_fleet *fleet);
 void hwr_fleet_free(hwr_fleet *fleet);

@@ -1,23 +1,31 @@
-// What a fleet keeps of each node, to compare it with the others at the end.
+// What the files that build a fleet share.
 #pragma once
 
 #include "fleet/fleet.h"
 
-// Speeds of one `peers` and figure are compared.
-typedef struct hwr_fleet_speed {
-    const char *peers, *node, *device;
-    hwr_figure_id figure;
-    float value;
-} hwr_fleet_speed;
+// Returns the array, which may have moved. Running out of memory is noted in the fleet.
+void *hwr_fleet_append(hwr_fleet *fleet, void *items, size_t *count, const void *item, size_t size);
 
-// Drivers of one back end are compared, and GPU counts of one `like`.
-typedef struct hwr_fleet_node {
-    const char *name, *generated_at, *driver_version, *like;
-    hwr_backend_id backend;
-    unsigned gpu_count;
-    double generated_s;
-    bool has_passed_unmeasured;
-} hwr_fleet_node;
+// The fleet's one copy of a word, so that equal words have equal addresses. NULL stays NULL.
+const char *hwr_fleet_word(hwr_fleet *fleet, const char *text);
 
-// Its `what` and `device` need not outlast the call.
+// `what` and `device` need not outlast the call. A remark is of the whole node, and drains nothing.
 void hwr_fleet_add_finding(hwr_fleet *fleet, hwr_fleet_finding finding);
+void hwr_fleet_remark(hwr_fleet *fleet, hwr_fleet_kind kind, const char *what, const char *node);
+
+// `reports` are all of one node's, newest first.
+void hwr_fleet_judge_node(hwr_fleet *fleet, const char *node, hwr_assessment *const *reports,
+                          size_t count);
+void hwr_fleet_add_speeds(hwr_fleet *fleet, const char *node, const hwr_device_record *device);
+
+void hwr_fleet_find_slow(hwr_fleet *fleet);
+void hwr_fleet_compare_nodes(hwr_fleet *fleet);
+void hwr_fleet_spare_nodes(hwr_fleet *fleet);
+
+static inline int hwr_compare_numbers(double one, double other) {
+    return (one > other) - (one < other);
+}
+
+static inline int hwr_compare_words(const char *one, const char *other) {
+    return hwr_compare_naturally(one ? one : "", other ? other : "");
+}

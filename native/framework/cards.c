@@ -24,15 +24,15 @@ static int find_by_address(const hwr_native_card *card, unsigned index, const cJ
     return first;
 }
 
-static int find_by_kin(const hwr_kin *kin, const cJSON *listed) {
+static int find_by_kin(const hwr_same_model *same_model, const cJSON *listed) {
     int found = -1, place = 0;
     uint32_t matches = 0;
     for (const cJSON *device = listed->child; device; device = device->next, place++) {
-        if (hwr_json_is(device, "model", kin->model) && matches++ == kin->place) {
+        if (hwr_json_is(device, "model", same_model->model) && matches++ == same_model->place) {
             found = place;
         }
     }
-    return matches == kin->count ? found : -1;
+    return matches == same_model->count ? found : -1;
 }
 
 int hwr_card_find(const hwr_native_card *card, unsigned index, const cJSON *listed) {
@@ -40,8 +40,8 @@ int hwr_card_find(const hwr_native_card *card, unsigned index, const cJSON *list
     if (count && card->address[0] && hwr_json_string(listed->child, "address")) {
         return find_by_address(card, index, listed);
     }
-    if (count && card->kin.count) {
-        return find_by_kin(&card->kin, listed);
+    if (count && card->same_model.count) {
+        return find_by_kin(&card->same_model, listed);
     }
     // The driver sets the order, so two runtimes that list as many agree on it.
     return index < count && (!card->device_count || card->device_count == count) ? (int)index : -1;
@@ -73,22 +73,22 @@ static bool runs(architecture card, architecture code) {
     return card.number >= code.number && (code.is_ptx || card.number / 10 == code.number / 10);
 }
 
-hwr_misfit hwr_card_misfit(const char *card_name, const cJSON *built) {
+hwr_architecture_gap hwr_card_architecture_gap(const char *card_name, const cJSON *built) {
     architecture card = architecture_of(card_name ? card_name : "");
     long oldest = LONG_MAX, newest = 0;
     const cJSON *name;
     cJSON_ArrayForEach(name, built) {
         architecture code = architecture_of(cJSON_IsString(name) ? name->valuestring : "");
         if (!code.number || code.is_generic || code.is_amd != card.is_amd || runs(card, code)) {
-            return HWR_MISFIT_NONE;
+            return HWR_GAP_NONE;
         }
         oldest = code.number < oldest ? code.number : oldest;
         newest = code.number > newest ? code.number : newest;
     }
     if (!card.number || !newest) {
-        return HWR_MISFIT_NONE;
+        return HWR_GAP_NONE;
     }
-    return card.number > newest   ? HWR_MISFIT_NEWER
-           : card.number < oldest ? HWR_MISFIT_OLDER
-                                  : HWR_MISFIT_LEFT_OUT;
+    return card.number > newest   ? HWR_GAP_NEWER
+           : card.number < oldest ? HWR_GAP_OLDER
+                                  : HWR_GAP_LEFT_OUT;
 }

@@ -88,8 +88,8 @@ int hwr_pytorch_select(hwr_python *python, const hwr_torch_request *request,
     const cJSON *listed = cJSON_GetArrayItem(devices, index);
     describe(listed, device);
     facts->has_device = true;
-    facts->misfit = hwr_card_misfit(hwr_json_string(listed, "architecture"),
-                                    hwr_json_member(told, "architectures"));
+    facts->architecture_gap = hwr_card_architecture_gap(hwr_json_string(listed, "architecture"),
+                                                        hwr_json_member(told, "architectures"));
     return index;
 }
 

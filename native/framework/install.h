@@ -12,8 +12,7 @@ typedef struct {
     hwr_build build;
     uint32_t device_count;
     bool has_device;
-    hwr_misfit misfit;
-    uint32_t autocast_dtypes; // that passed
+    hwr_architecture_gap architecture_gap;
 } hwr_install_facts;
 
 // The device that is open.

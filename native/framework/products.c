@@ -63,7 +63,6 @@ void hwr_pytorch_check_products(hwr_python *python, const hwr_torch_device *devi
     python->operation = HWR_OPERATION_MATRIX_PRODUCT;
     library->backend = &through_pytorch;
     library->context = &context;
-    library->matrices.library = HWR_LIBRARY_PYTORCH;
     library->share_bytes = UINT64_MAX;
     library->step.check = HWR_CHECK_MATRIX_PRODUCTS;
     for (size_t i = 0; i < HWR_COUNT_OF(cases) && !library->has_failed; i++) {

@@ -54,10 +54,9 @@ static bool wait_for_greeting(hwr_python *python) {
 }
 
 bool hwr_python_start(hwr_python *python, const char *named, hwr_observer observer) {
-    *python = (hwr_python){
-        .device = {.observer = {announce, tell_failure, python}, .step = {HWR_STAGE_FRAMEWORK}},
-        .observer = observer,
-        .operation = HWR_OPERATION_START_PYTHON};
+    *python = (hwr_python){.device = {.observer = {announce, tell_failure, python}},
+                           .observer = observer,
+                           .operation = HWR_OPERATION_START_PYTHON};
     hwr_device_begin(&python->device, python->operation);
     char interpreter[HWR_PATH_MAX], script[HWR_PATH_MAX];
     if (!hwr_interpreter_find(named, interpreter)) {

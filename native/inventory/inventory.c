@@ -1,7 +1,8 @@
 #include "inventory/inventory.h"
 
+#include "device/site.h"
 #include "device/timing.h"
-#include "inventory/site.h"
+#include "inventory/test.h"
 #include "os/clock.h"
 #include "os/pci.h"
 
@@ -20,6 +21,7 @@
 typedef struct {
     hwr_gpu_site gpus[HWR_MAX_TOPOLOGY_SIDE];
     char nics[HWR_MAX_TOPOLOGY_SIDE][HWR_PATH_MAX];
+    hwr_inventory_findings found;
 } machine;
 
 // A GPU that shares the host's memory has no slot. Drivers give it a link of x1 all the same, and
@@ -88,8 +90,7 @@ static hwr_gpu_entry read_gpu(hwr_device *device, const hwr_gpu_site *site, bool
     hwr_description description = {0};
     (void)device->backend->describe(site->index, &description); // what it cannot say stays absent
     hwr_description_tidy(&description);
-    hwr_gpu_entry gpu = {.index = site->index,
-                         .readings = hwr_site_read(device, site, HWR_SENSE_ALL)};
+    hwr_gpu_entry gpu = {true, .readings = hwr_site_read(device, site, HWR_SENSE_ALL)};
     memcpy(gpu.model, description.model, sizeof gpu.model);
     if (description.memory_kind == HWR_MEMORY_SHARED) {
         forget_placeholders(&gpu.readings);
@@ -105,40 +106,57 @@ static hwr_gpu_entry read_gpu(hwr_device *device, const hwr_gpu_site *site, bool
     return gpu;
 }
 
-static void add_link(hwr_inventory_sink sink, hwr_link_entry link, const char *one,
-                     const char *other) {
-    const char *path = link.code[0] ? NULL : hwr_pci_path_between(one, other);
+// Keeps a code that the driver gave.
+static void complete_link(char code[HWR_LINK_CODE_SIZE], const char *folder, const char *other) {
+    const char *path = *code ? NULL : hwr_pci_path_between(folder, other);
     if (path) {
-        snprintf(link.code, sizeof link.code, "%s", path);
+        snprintf(code, HWR_LINK_CODE_SIZE, "%s", path);
     }
-    sink.add_link(&link, sink.context);
 }
 
-void hwr_inventory_take(hwr_device *device, const char *root, unsigned count, bool may_load,
-                        hwr_inventory_sink sink) {
+static void read_links(const hwr_device *device, machine *m, unsigned index) {
+    const hwr_gpu_site *site = &m->gpus[index];
+    for (unsigned other = 0; other < index; other++) {
+        char *code = m->found.gpu_links[index][other];
+        if (device->sensors && device->sensors->link) {
+            device->sensors->link(site, &m->gpus[other], code);
+        }
+        complete_link(code, site->folder, m->gpus[other].folder);
+    }
+    for (unsigned nic = 0; nic < m->found.nic_count; nic++) {
+        complete_link(m->found.nic_links[index][nic], site->folder, m->nics[nic]);
+    }
+}
+
+#define TELL(worker, m, part)                                                         \
+    hwr_worker_tell(worker, (size_t)((char *)&(m)->found.part - (char *)&(m)->found), \
+                    &(m)->found.part, sizeof(m)->found.part)
+
+void hwr_inventory_take(hwr_worker *worker) {
+    hwr_device *device = &worker->device;
+    const char *root = worker->job->system_root;
+    bool may_load = worker->job->loads_links && device->backend->timing;
     machine *m = calloc(1, sizeof *m);
     if (!m) {
         hwr_device_fail(device, HWR_CAUSE_OUT_OF_MEMORY, "on the host");
         return;
     }
-    size_t nic_count = hwr_pci_find_nics(root, m->nics, HWR_MAX_TOPOLOGY_SIDE);
+    if (device->sensors && device->sensors->driver_version) {
+        device->sensors->driver_version(m->found.driver_version, sizeof m->found.driver_version);
+        TELL(worker, m, driver_version);
+    }
+    m->found.nic_count = (uint32_t)hwr_pci_find_nics(root, m->nics, HWR_MAX_TOPOLOGY_SIDE);
+    TELL(worker, m, nic_count);
+    unsigned count = worker->facts.runtime.device_count;
     for (unsigned index = 0; index < count && index < HWR_MAX_TOPOLOGY_SIDE; index++) {
-        const hwr_gpu_site *site = &m->gpus[index];
         hwr_device_begin(device, HWR_OPERATION_READ_INVENTORY);
         hwr_site_find(device->backend, root, index, &m->gpus[index]);
-        hwr_gpu_entry gpu = read_gpu(device, site, may_load);
-        sink.add_gpu(&gpu, sink.context);
+        m->found.gpus[index] = read_gpu(device, &m->gpus[index], may_load);
+        TELL(worker, m, gpus[index]);
         hwr_device_begin(device, HWR_OPERATION_READ_INVENTORY);
-        for (unsigned other = 0; other < index; other++) {
-            hwr_link_entry link = {.gpu = index, .other = other};
-            if (device->sensors && device->sensors->link) {
-                device->sensors->link(site, &m->gpus[other], link.code);
-            }
-            add_link(sink, link, site->folder, m->gpus[other].folder);
-        }
-        for (unsigned nic = 0; nic < nic_count; nic++) {
-            add_link(sink, (hwr_link_entry){index, nic, true, ""}, site->folder, m->nics[nic]);
-        }
+        read_links(device, m, index);
+        TELL(worker, m, gpu_links[index]);
+        TELL(worker, m, nic_links[index]);
     }
     free(m);
 }

@@ -1,8 +1,8 @@
 #include "memtest/memtest.h"
 
+#include "device/site.h"
 #include "device/tally.h"
 #include "device/timing.h"
-#include "inventory/site.h"
 #include "os/clock.h"
 #include "selftest/random.h"
 #include "json/text.h"
@@ -53,7 +53,7 @@ typedef struct {
     hwr_buffer tallies;
     piece *pieces;
     size_t piece_count;
-    uint64_t bytes;
+    uint64_t bytes, wanted_bytes;
     uint64_t bytes_when_full; // 0 unless the device ran out
     uint32_t seed;            // of this round's random data
     hwr_total found;
@@ -90,6 +90,7 @@ static void give_back_a_tenth(tester *t) {
 
 // A device may limit the size of one allocation, so a refusal halves the size.
 static void allocate(tester *t, uint64_t wanted) {
+    t->wanted_bytes = whole_groups(wanted);
     uint64_t size = whole_groups(least(wanted, LARGEST_PIECE_BYTES));
     if (size) {
         t->tallies = hwr_tallies_try_new(t->device, (uint32_t)(size / ITEM_BYTES));
@@ -97,7 +98,7 @@ static void allocate(tester *t, uint64_t wanted) {
     while (size && t->tallies.address && !t->device->has_failed) {
         size = whole_groups(add_piece(t, size) ? least(size, wanted - t->bytes) : size / 2);
     }
-    if (t->bytes < whole_groups(wanted)) {
+    if (t->bytes < t->wanted_bytes) {
         t->bytes_when_full = t->bytes;
         give_back_a_tenth(t);
     }
@@ -193,6 +194,8 @@ static void run_rounds(tester *t, const hwr_memtest *test) {
     hwr_readings before = hwr_site_read(device, test->site, HWR_SENSE_FOR_TESTS);
     hwr_memtest_state state = {.whole_bytes = test->whole_bytes,
                                .in_use_share = in_use_share(t, test),
+                               .is_mostly_refused =
+                                   t->bytes_when_full && 2 * t->bytes_when_full < t->wanted_bytes,
                                .temperature_c = before.of[HWR_TEMPERATURE_C],
                                .ecc = {NAN, NAN}};
     double started_s = hwr_clock_s();
@@ -214,7 +217,7 @@ static void run_rounds(tester *t, const hwr_memtest *test) {
     }
 }
 
-bool hwr_memtest_run(const hwr_memtest *test) {
+void hwr_memtest_run(const hwr_memtest *test) {
     hwr_device *device = test->device;
     tester t = {device};
     uint64_t share_before = device->share_bytes;
@@ -231,5 +234,4 @@ bool hwr_memtest_run(const hwr_memtest *test) {
     hwr_device_release(device, t.tallies);
     free(t.pieces);
     device->share_bytes = share_before;
-    return t.piece_count > 0;
 }

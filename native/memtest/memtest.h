@@ -4,10 +4,11 @@
 #include "device/device.h"
 
 typedef struct {
-    uint64_t tested_bytes; // 0 until all of them have been written and checked
-    uint64_t whole_bytes;  // 0 if unknown
-    double in_use_share;   // with what was refused; NaN too if the limit was reached
-    uint64_t errors;       // reads that gave a wrong word
+    uint64_t tested_bytes;  // 0 until all of them have been written and checked
+    uint64_t whole_bytes;   // 0 if unknown
+    double in_use_share;    // with what was refused; NaN too if the limit was reached
+    bool is_mostly_refused; // of what was wanted, as where the memory is the host's
+    uint64_t errors;        // reads that gave a wrong word
     uint32_t failed_bits;
     uint32_t rounds;
     double gb_per_s; // reads plus writes; 0 if unknown
@@ -28,5 +29,5 @@ typedef struct {
     void *context;
 } hwr_memtest;
 
-// Wrong words fail the device with `memory_errors`. False, with no failure, if it gave no memory.
-bool hwr_memtest_run(const hwr_memtest *test);
+// Wrong words fail the device with `memory_errors`. If it gives no memory, nothing is told.
+void hwr_memtest_run(const hwr_memtest *test);

@@ -2,8 +2,7 @@
 string(COMPARE EQUAL "${CMAKE_SYSTEM_NAME}" Linux is_linux)
 option(HWR_USE_LINUX "Use what only Linux has; OFF builds on plain POSIX" ${is_linux})
 
-add_library(hwr_os STATIC cards.c folder.c install.c output.c path.c sysfs.c)
-target_link_libraries(hwr_os PUBLIC hwr_native hwr_shared)
+hwr_layer(hwr_os FOLDERS ../os USES hwr_json)
 
 function(add_files folder)
     list(TRANSFORM ARGN REPLACE "(.+)" "${folder}/\\1.c")

@@ -20,7 +20,8 @@ typedef struct {
     bool is_passed_through; // to a virtual machine, whole or in parts
     bool is_disabled;       // by its owner, as Windows allows
     bool awaits_set_up;     // the system says that it lacks a driver, a restart or resources
-    bool may_be_left_out;   // integrated or old, so that a runtime need not list it
+    bool is_integrated;     // it has the place of a processor's graphics
+    bool is_too_old;        // for any runtime
     bool has_render_node;
     hwr_node_state render_node;
 } hwr_card;
@@ -35,7 +36,7 @@ typedef struct {
     // NVIDIA's cards have numbered nodes in place of render nodes. Nothing says which is whose.
     bool has_numbered_nodes;
     size_t numbered_node_count, usable_node_count;
-    bool has_mig;
+    bool offers_mig, has_mig;         // the driver can partition a card; and it has
     const char *masks[HWR_MAX_MASKS]; // the values of those visibility variables that are set
     size_t mask_count;
     hwr_cause cause_if_omitted; // what it means if the runtime omits a card that has its driver

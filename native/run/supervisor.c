@@ -19,7 +19,7 @@
 #define MOST_READS 1024
 
 typedef struct {
-    hwr_outcome *outcome; // NULL while this place is free
+    hwr_job_result *result; // NULL while this place is free
     hwr_process process;
     hwr_event partial;
     size_t partial_bytes;
@@ -29,26 +29,26 @@ typedef struct {
 
 static void finish(worker *w, hwr_ending ending) {
     hwr_process_forget(&w->process);
-    hwr_outcome_finish(w->outcome, ending);
-    w->outcome = NULL;
+    hwr_job_result_finish(w->result, ending);
+    w->result = NULL;
 }
 
-static void start(const hwr_supervision *supervision, worker *w, hwr_outcome *outcome) {
-    *w = (worker){.outcome = outcome, .time_left_s = supervision->timeout_s};
-    outcome->start_error =
-        hwr_process_start(&w->process, HWR_WORKER_COMMAND, &outcome->job, sizeof outcome->job);
-    if (outcome->start_error) {
+static void start(const hwr_supervision *supervision, worker *w, hwr_job_result *result) {
+    *w = (worker){.result = result, .time_left_s = supervision->timeout_s};
+    result->start_error =
+        hwr_process_start(&w->process, HWR_WORKER_COMMAND, &result->job, sizeof result->job);
+    if (result->start_error) {
         finish(w, HWR_ENDING_NOT_STARTED);
     }
 }
 
-static double time_allowed(const hwr_supervision *supervision, const hwr_outcome *outcome) {
-    if (outcome->failure.cause) {
+static double time_allowed(const hwr_supervision *supervision, const hwr_job_result *result) {
+    if (result->failure.cause) {
         return fmin(supervision->timeout_s, CLEAN_UP_WAIT_S);
     }
-    if (outcome->step.operation == HWR_OPERATION_COPY_TO_PEER &&
-        supervision->peer_copy_timeout_s > 0) {
-        return fmin(supervision->timeout_s, supervision->peer_copy_timeout_s);
+    if (result->step.operation == HWR_OPERATION_COPY_TO_PEER &&
+        result->job.peer_copy_timeout_s > 0) {
+        return fmin(supervision->timeout_s, result->job.peer_copy_timeout_s);
     }
     return supervision->timeout_s;
 }
@@ -63,10 +63,10 @@ static void read_events(const hwr_supervision *supervision, worker *w) {
         }
         w->partial_bytes = (w->partial_bytes + got) % sizeof w->partial;
         if (w->partial_bytes == 0 && !w->killed_for) {
-            bool had_failed = w->outcome->failure.cause;
-            hwr_outcome_apply(w->outcome, &w->partial);
+            bool had_failed = w->result->failure.cause;
+            hwr_job_result_apply(w->result, &w->partial);
             if (!had_failed) {
-                w->time_left_s = time_allowed(supervision, w->outcome);
+                w->time_left_s = time_allowed(supervision, w->result);
             }
         }
     }
@@ -129,8 +129,8 @@ static void look(const hwr_supervision *supervision, worker *w, double gap_s) {
 static void fill_places(const hwr_supervision *supervision, hwr_job_source source, worker *workers,
                         double elapsed_s) {
     for (worker *w = workers; w < workers + source.most_at_once; w++) {
-        while (!w->outcome) {
-            hwr_outcome *next = source.next(source.context, elapsed_s);
+        while (!w->result) {
+            hwr_job_result *next = source.next(source.context, elapsed_s);
             if (!next) {
                 return;
             }
@@ -143,12 +143,12 @@ static void fill_places(const hwr_supervision *supervision, hwr_job_source sourc
 static bool wait_for_news(const hwr_supervision *supervision, hwr_job_source source,
                           const worker *workers, double elapsed_s, int *interrupt) {
     const hwr_process *running[HWR_MAX_DEVICES];
-    const hwr_outcome *first = NULL;
+    const hwr_job_result *first = NULL;
     size_t count = 0;
     double wait_s = LOOK_INTERVAL_S;
     for (const worker *w = workers; w < workers + source.most_at_once; w++) {
-        if (w->outcome) {
-            first = first ? first : w->outcome;
+        if (w->result) {
+            first = first ? first : w->result;
             running[count++] = &w->process;
             wait_s = fmax(0, fmin(wait_s, w->time_left_s));
         }
@@ -176,10 +176,10 @@ int hwr_supervise(const hwr_supervision *supervision, hwr_job_source source) {
         looked_s = now_s;
         elapsed_s += gap_s;
         for (worker *w = workers; w < workers + source.most_at_once; w++) {
-            if (w->outcome && interrupt) {
+            if (w->result && interrupt) {
                 kill_worker(w, HWR_ENDING_INTERRUPTED);
             }
-            if (w->outcome) {
+            if (w->result) {
                 look(supervision, w, gap_s);
             }
         }
@@ -191,22 +191,22 @@ int hwr_supervise(const hwr_supervision *supervision, hwr_job_source source) {
 }
 
 typedef struct {
-    hwr_outcome *const *outcomes;
+    hwr_job_result *const *results;
     size_t left;
 } job_list;
 
-static hwr_outcome *next_in_list(void *context, double elapsed_s) {
+static hwr_job_result *next_in_list(void *context, double elapsed_s) {
     (void)elapsed_s;
     job_list *list = context;
     if (!list->left) {
         return NULL;
     }
     list->left--;
-    return *list->outcomes++;
+    return *list->results++;
 }
 
-int hwr_supervise_all(const hwr_supervision *supervision, hwr_outcome *const *outcomes,
+int hwr_supervise_all(const hwr_supervision *supervision, hwr_job_result *const *results,
                       size_t count) {
-    job_list list = {outcomes, count};
-    return hwr_supervise(supervision, (hwr_job_source){next_in_list, &list, count, outcomes});
+    job_list list = {results, count};
+    return hwr_supervise(supervision, (hwr_job_source){next_in_list, &list, count, results});
 }

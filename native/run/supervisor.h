@@ -2,19 +2,18 @@
 // report.
 #pragma once
 
-#include "run/outcome.h"
+#include "run/job_result.h"
 
 typedef struct {
-    const hwr_outcome *first; // of those that are running
+    const hwr_job_result *first; // of those that are running
     size_t running;
-    hwr_outcome *const *outcomes; // every job, if they were given as a list
+    hwr_job_result *const *results; // every job, if they were given as a list
     size_t count;
     double elapsed_s;
 } hwr_progress;
 
 typedef struct {
-    double timeout_s;           // for any one step
-    double peer_copy_timeout_s; // a shorter one for that step alone; 0 for none
+    double timeout_s; // for any one step
     // Is given what workers print. May be NULL.
     void (*show_words)(const char *bytes, size_t length);
     // Called at each step, and several times a second while one lasts. May be NULL.
@@ -22,17 +21,17 @@ typedef struct {
 } hwr_supervision;
 
 typedef struct {
-    // An outcome whose `job` is to start now, or NULL. It is asked for as long as a worker runs.
-    hwr_outcome *(*next)(void *context, double elapsed_s);
+    // A result whose `job` is to start now, or NULL. It is asked for as long as a worker runs.
+    hwr_job_result *(*next)(void *context, double elapsed_s);
     void *context;
-    size_t most_at_once;     // from 1 to HWR_MAX_DEVICES
-    hwr_outcome *const *all; // that many, if they are known at the start; or NULL
+    size_t most_at_once;        // from 1 to HWR_MAX_DEVICES
+    hwr_job_result *const *all; // that many, if they are known at the start; or NULL
 } hwr_job_source;
 
-// Runs the jobs and finishes their outcomes. Returns 0, or the signal that interrupted it. Either
+// Runs the jobs and finishes their results. Returns 0, or the signal that interrupted it. Either
 // way it has killed every worker.
 int hwr_supervise(const hwr_supervision *supervision, hwr_job_source source);
 
 // The same for a list of jobs, all at once.
-int hwr_supervise_all(const hwr_supervision *supervision, hwr_outcome *const *outcomes,
+int hwr_supervise_all(const hwr_supervision *supervision, hwr_job_result *const *results,
                       size_t count);

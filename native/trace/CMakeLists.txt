@@ -2,15 +2,16 @@ find_path(VERBS_INCLUDE_DIR infiniband/verbs.h)
 find_library(VERBS_LIBRARY ibverbs)
 hwr_part(verbs "libibverbs (libibverbs-dev)" VERBS_INCLUDE_DIR VERBS_LIBRARY)
 
+hwr_headers(hwr_trace_headers ../trace)
+
 # These are loaded into other people's jobs, so they link to nothing of the runner's.
 function(hwr_job_library target name folder)
     list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/recorder/")
     add_library(${target} SHARED ${ARGN})
-    target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/native"
-        "${PROJECT_SOURCE_DIR}/shared/terms")
+    target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/shared/terms")
     target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
     target_compile_options(${target} PRIVATE -fno-plt -fno-semantic-interposition)
-    target_link_libraries(${target} PRIVATE Threads::Threads)
+    target_link_libraries(${target} PRIVATE hwr_trace_headers Threads::Threads)
     # NCCL unloads the plugin with its last communicator, while the recorder's thread still runs.
     target_link_options(${target} PRIVATE LINKER:-z,nodelete)
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "${folder}")
@@ -37,25 +38,6 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     hwr_recorder_libraries(hwr "${HWR_MODULE_DIR}")
 endif()
 
-add_library(hwr_trace STATIC
-    reader/file.c
-    reader/folder.c
-    reader/format_1.c
-    reader/hangs.c
-    reader/jobs.c
-    reader/json.c
-    reader/late_ranks.c
-    reader/members.c
-    reader/print.c
-    reader/print_conclusion.c
-    reader/print_notes.c
-    reader/print_trouble.c
-    reader/rows.c
-    reader/slow_links.c
-    reader/stages.c
-    reader/summary.c
-    reader/timeline.c
-    reader/totals.c
-    reader/trouble.c
-    reader/words.c)
-target_link_libraries(hwr_trace PUBLIC hwr_os)
+file(GLOB reader CONFIGURE_DEPENDS reader/*.c)
+add_library(hwr_trace STATIC ${reader})
+target_link_libraries(hwr_trace PUBLIC hwr_trace_headers hwr_os hwr_shared)

@@ -1,196 +1,253 @@
-#include "assess/advice.h"
-#include "assess/framework.h"
-#include "assess/signs.h"
-#include "assess/words.h"
+#include "assess/assessment.h"
 
+#include "assess/blame.h"
+#include "json/text.h"
+
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-// A warm card runs a few percent slower than a cold one.
-#define NOTABLE_SLOWDOWN_PERCENT 15
-
-// A desktop and the test's own context hold well under this.
-#define MOSTLY_IN_USE_PERCENT 50
-
-static bool is_worse(hwr_problem one, hwr_problem other) {
-    hwr_severity severity = hwr_problem_about(one)->severity;
-    hwr_severity others = hwr_problem_about(other)->severity;
-    return severity != others ? severity < others : one < other;
+void hwr_assessment_add(hwr_assessment *a, hwr_problem problem) {
+    hwr_problem *problems = hwr_array_grow(a->problems, a->problem_count, sizeof problem);
+    if (!problems) {
+        a->out_of_memory = true;
+        return;
+    }
+    if (!problem.blame) {
+        problem.blame = hwr_kind_about(problem.kind)->blame;
+    }
+    problem.order = a->problem_count;
+    a->problems = problems;
+    a->problems[a->problem_count++] = problem;
+    a->blame = hwr_blame_worse(a->blame, problem.blame);
 }
 
-hwr_text *hwr_sign_add(hwr_assessor *a, hwr_problem problem, const char *device) {
-    hwr_assessment *made = &a->made;
-    size_t place = made->sign_count;
-    while (place && is_worse(problem, made->signs[place - 1].problem)) {
-        place--;
+static void add_with(hwr_assessment *a, hwr_problem problem, hwr_particulars particulars) {
+    problem.particulars = particulars;
+    hwr_assessment_add(a, problem);
+}
+
+static void add_memory_errors(hwr_assessment *a, hwr_problem problem,
+                              const hwr_memory_findings *memory) {
+    add_with(
+        a, problem,
+        (hwr_particulars){"{device} had {word}{0} error{s}{other}{list}.",
+                          {memory->errors},
+                          .word = memory->errors == HWR_MAX_ERRORS ? "at least " : "",
+                          .other = memory->hot_errors == memory->errors ? " once it was hot" : "",
+                          .set = memory->failed_bits});
+}
+
+// The failure, and again for each thing that the report adds to it.
+static void add_failure(hwr_assessment *a, hwr_problem problem) {
+    const hwr_device_record *device = problem.device;
+    unsigned missing = problem.attempt->symptoms.missing_gpus;
+    // One that the system still shows is lost. Otherwise only --expect-gpus says that it exists.
+    if (problem.kind == HWR_PROBLEM_MISSING_GPUS &&
+        problem.attempt->symptoms.cause != HWR_CAUSE_DEVICE_LOST) {
+        problem.blame = HWR_BLAME_CARD_OR_JOB;
     }
-    for (size_t i = place; device && i && made->signs[i - 1].problem == problem; i--) {
-        if (made->signs[i - 1].device && strcmp(made->signs[i - 1].device, device) == 0) {
-            return &a->discarded;
+    hwr_assessment_add(a, problem);
+    if (problem.attempt->means == HWR_MEANS_NATIVE && device->memory &&
+        device->memory->errors > 0) {
+        add_memory_errors(a, problem, device->memory);
+    }
+    if (problem.test == HWR_TEST_SOAK && device->speeds &&
+        !isnan(device->speeds->soak.failed_after_s)) {
+        const hwr_soak_figures *soak = &device->speeds->soak;
+        add_with(a, problem,
+                 (hwr_particulars){isnan(soak->failure_temperature_c)
+                                       ? "{device} failed after {0} s under load."
+                                       : "{device} failed after {0} s under load, at {1} C.",
+                                   {soak->failed_after_s, soak->failure_temperature_c}});
+    }
+    if (missing) {
+        add_with(a, problem,
+                 (hwr_particulars){"{0} GPU{s} {word} missing, and not tested.",
+                                   {missing},
+                                   .word = missing > 1 ? "are" : "is"});
+    }
+}
+
+static void add_gap(hwr_assessment *a, hwr_problem problem) {
+    static hwr_names tests = {"self-test", "inventory", "memory test", "benchmarks", "soak", NULL};
+    _Static_assert(HWR_COUNT_OF(tests) == HWR_TEST_END, "words for each test");
+    const hwr_memory_findings *memory = problem.device->memory;
+    if (problem.attempt->reason == HWR_REASON_MEMORY_IN_USE && memory &&
+        !isnan(memory->in_use_percent)) {
+        add_with(a, problem,
+                 (hwr_particulars){"{device} had {0}% of its memory in use, which could not be "
+                                   "tested.",
+                                   {memory->in_use_percent}});
+        return;
+    }
+    if (problem.attempt->reason == HWR_REASON_THRESHOLD_NOT_JUDGED) { // the rest of them were done
+        hwr_assessment_add(a, problem);
+        return;
+    }
+    bool is_pytorchs = problem.attempt->means == HWR_MEANS_PYTORCH;
+    add_with(a, problem,
+             (hwr_particulars){"Not done on {device}: the {word}.",
+                               .word = is_pytorchs ? "test of PyTorch"
+                                                   : hwr_term_name(tests, problem.test)});
+}
+
+static void assess_attempts(hwr_assessment *a, const hwr_device_record *device) {
+    for (unsigned i = 0; i < device->attempts.count; i++) {
+        const hwr_attempt *attempt = &device->attempts.items[i];
+        hwr_problem problem = {.kind = hwr_blame_attempt(a->contents, device, attempt),
+                               .device = device,
+                               .attempt = attempt,
+                               .test = attempt->test};
+        if (problem.kind && attempt->state == HWR_ATTEMPT_FAILED) {
+            add_failure(a, problem);
+        } else if (problem.kind) {
+            add_gap(a, problem);
         }
-    }
-    hwr_sign *signs = hwr_array_grow(made->signs, made->sign_count, sizeof *signs);
-    if (!signs) {
-        made->out_of_memory = true;
-        return &a->discarded;
-    }
-    memmove(signs + place + 1, signs + place, (made->sign_count++ - place) * sizeof *signs);
-    made->signs = signs;
-    signs[place] = (hwr_sign){problem, device};
-    return &signs[place].words;
-}
-
-static void assess_outcomes(hwr_assessor *a, const hwr_contents *contents) {
-    for (size_t i = 0; i < contents->device_count; i++) {
-        const hwr_tested *device = &contents->devices[i];
-        if (device->result == HWR_RESULT_FAILED) {
-            hwr_sign_add(a, hwr_problem_of_failure(device), device->backend ? device->name : NULL);
-        }
-    }
-    for (size_t i = 0; i < contents->passed_over_count; i++) {
-        const hwr_tested *backend = &contents->passed_over[i];
-        hwr_advice advice = hwr_advice_for_failure(contents, backend);
-        hwr_text *words = hwr_sign_add(a, HWR_PROBLEM_GPU_PASSED_OVER, backend->name);
-        hwr_text_format(words,
-                        "a %s GPU seems to be present, but was NOT tested: %s. %s Try this: %s",
-                        backend->name, hwr_term_name(hwr_cause_names, backend->cause),
-                        advice.happened, advice.try_next);
-        hwr_framework_put_lack(words, contents, backend);
-    }
-}
-
-static void assess_coverage(hwr_assessor *a, const hwr_memory_findings *test) {
-    if (test->in_use_percent > MOSTLY_IN_USE_PERCENT) {
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_MEMORY_IN_USE, test->name),
-                        "%s had %.0f%% of its memory in use, which could not be tested.",
-                        test->name, test->in_use_percent);
-    }
-}
-
-// Such as "cuda:1", "is well behind its siblings in", and the figures' names.
-static void assess_figures(hwr_assessor *a, hwr_problem problem, const char *device,
-                           const char *claim, hwr_names names, uint32_t figures) {
-    if (figures) {
-        hwr_text *words = hwr_sign_add(a, problem, device);
-        hwr_text_format(words, "%s %s ", device, claim);
-        hwr_terms_put(words, names, figures);
-        hwr_text_put(words, ".");
-    }
-}
-
-// Each number format is held against a peak, and so is the memory.
-static void assess_peaks(hwr_assessor *a, hwr_problem problem, const hwr_benchmark *speeds,
-                         const char *claim, hwr_verdict verdict) {
-    uint32_t dtypes = 0;
-    for (hwr_dtype dtype = HWR_DTYPE_NONE + 1; dtype < HWR_DTYPE_END; dtype++) {
-        dtypes |= speeds->products[dtype].standing.verdict == verdict ? HWR_BIT(dtype) : 0;
-    }
-    bool has_memory = speeds->memory.standing.verdict == verdict;
-    if (dtypes || has_memory) {
-        hwr_text *words = hwr_sign_add(a, problem, speeds->name);
-        hwr_text_format(words, "%s %s %s%s", speeds->name, claim, has_memory ? "memory" : "",
-                        has_memory && dtypes ? ", and in " : "");
-        hwr_terms_put(words, hwr_dtype_names, dtypes);
-        hwr_text_put(words, ".");
-    }
-}
-
-static void assess_speeds(hwr_assessor *a, const hwr_benchmark *speeds) {
-    const char *name = speeds->name;
-    assess_figures(a, HWR_PROBLEM_MISSED_THRESHOLD, name, "missed the site's threshold for",
-                   hwr_figure_names, speeds->missed_thresholds);
-    assess_peaks(a, HWR_PROBLEM_SLOW, speeds, "is slow for its model in", HWR_VERDICT_LOW);
-    assess_figures(a, HWR_PROBLEM_BEHIND_SIBLINGS, name, "is well behind its siblings in",
-                   hwr_figure_words, speeds->behind_siblings);
-    assess_peaks(a, HWR_PROBLEM_MEASURING_FAULT, speeds, "is far above its peak in",
-                 HWR_VERDICT_MEASURING_FAULT);
-    if (speeds->soak.slowdown_percent >= NOTABLE_SLOWDOWN_PERCENT) {
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_SOAK_SLOWDOWN, name),
-                        "%s slowed by %.0f%% during the soak.", name,
-                        speeds->soak.slowdown_percent);
     }
 }
 
 // Some rank is always the slowest, so that alone is no problem.
-static void assess_trace(hwr_assessor *a, const hwr_traced_job *trace) {
+static void assess_trace(hwr_assessment *a, const hwr_traced_job *trace) {
     if (trace->failures.count || trace->verbs_errors > 0) {
-        hwr_text_put(hwr_sign_add(a, HWR_PROBLEM_TRACE_ERRORS, NULL),
-                     "transfers failed on the network of the traced job.");
+        add_with(a, (hwr_problem){HWR_PROBLEM_TRACE_ERRORS},
+                 (hwr_particulars){"Transfers failed on the network of the traced job."});
     }
     if (trace->unfinished.count) {
-        hwr_text *words = hwr_sign_add(a, HWR_PROBLEM_TRACE_UNFINISHED, NULL);
-        hwr_text_put(words, "the traced job ended in the middle of a collective.");
-        if (trace->absent_rank >= 0) {
-            hwr_text_format(words, " Rank %.0f never entered it.", trace->absent_rank);
-        }
+        add_with(a, (hwr_problem){HWR_PROBLEM_TRACE_UNFINISHED},
+                 (hwr_particulars){"The traced job ended in the middle of a collective."});
+    }
+    if (trace->unfinished.count && trace->absent_rank >= 0) {
+        add_with(a, (hwr_problem){HWR_PROBLEM_TRACE_UNFINISHED},
+                 (hwr_particulars){"Rank {0} never entered it.", {trace->absent_rank}});
     }
 }
 
-hwr_assessment hwr_assessment_new(const hwr_contents *contents) {
-    hwr_assessor a = {contents};
-    assess_outcomes(&a, contents);
-    hwr_assess_sensors(&a);
-    hwr_assess_links(&a);
-    for (size_t i = 0; i < contents->memory_test_count; i++) {
-        assess_coverage(&a, &contents->memory_tests[i]);
+static void assess_removed_evidence(hwr_assessment *a) {
+    const hwr_contents *c = a->contents;
+    const hwr_particulars removed = {"The fields that showed this were removed from the report."};
+    hwr_blame listed = HWR_BLAME_NOTHING;
+    for (size_t i = 0; i < c->removed_problem_count; i++) {
+        const hwr_removed_problem *entry = &c->removed_problems[i];
+        hwr_problem problem = {entry->kind, .minimum = NAN, .is_removed = true};
+        if (entry->kind == HWR_PROBLEM_REMOVED_EVIDENCE) {
+            continue; // it has no blame of its own
+        }
+        const cJSON *name;
+        cJSON_ArrayForEach(name, entry->devices) {
+            problem.device = hwr_contents_find_device(c, name->valuestring);
+            add_with(a, problem, removed);
+        }
+        if (!problem.device) {
+            add_with(a, problem, removed);
+        }
+        listed = hwr_blame_worse(listed, hwr_kind_about(entry->kind)->blame);
     }
-    for (size_t i = 0; i < contents->benchmark_count; i++) {
-        assess_speeds(&a, &contents->benchmarks[i]);
+    if (c->removed_verdict && c->removed_verdict < hwr_verdict_of(listed)) {
+        hwr_assessment_add(a,
+                           (hwr_problem){HWR_PROBLEM_REMOVED_EVIDENCE,
+                                         hwr_blame_behind(c->removed_verdict), .is_removed = true});
     }
-    assess_trace(&a, &contents->trace);
-    hwr_text_free(&a.discarded);
+}
 
-    for (size_t i = 0; i < a.made.sign_count; i++) {
-        a.made.out_of_memory |= a.made.signs[i].words.failed;
+static int compare_sizes(size_t one, size_t other) {
+    return (one > other) - (one < other);
+}
+
+static int compare_problems(const void *left, const void *right) {
+    const hwr_problem *a = left, *b = right;
+    if (hwr_verdict_of(a->blame) != hwr_verdict_of(b->blame)) {
+        return compare_sizes(hwr_verdict_of(a->blame), hwr_verdict_of(b->blame));
     }
-    if (a.made.sign_count) {
-        a.made.severity = hwr_problem_about(a.made.signs[0].problem)->severity;
-    } else if (contents->lead.result == HWR_RESULT_PASSED && !a.made.out_of_memory) {
-        a.made.severity = HWR_SEVERITY_OK;
-    } else {
-        a.made.severity = HWR_SEVERITY_UNTESTED;
+    if (a->kind != b->kind) {
+        return compare_sizes(a->kind, b->kind);
     }
-    return a.made;
+    if (a->device != b->device) {
+        return compare_sizes((uintptr_t)a->device, (uintptr_t)b->device);
+    }
+    return compare_sizes(a->order, b->order);
+}
+
+hwr_assessment *hwr_assessment_new(const hwr_contents *contents, const hwr_thresholds *site) {
+    hwr_assessment *a = malloc(sizeof *a);
+    if (!a) {
+        return NULL;
+    }
+    *a = (hwr_assessment){contents, HWR_BLAME_NOTHING};
+    HWR_EACH_DEVICE(device, contents) {
+        assess_attempts(a, device);
+    }
+    if (contents->imported_from) {
+        hwr_assessment_add(a, (hwr_problem){HWR_PROBLEM_NOT_RUN});
+    }
+    hwr_assess_sensors(a);
+    hwr_assess_links(a);
+    hwr_assess_speeds(a, site);
+    assess_trace(a, &contents->trace);
+    assess_removed_evidence(a);
+    if (a->out_of_memory) {
+        hwr_assessment_free(a);
+        return NULL;
+    }
+    if (a->problem_count) {
+        qsort(a->problems, a->problem_count, sizeof *a->problems, compare_problems);
+    }
+    return a;
 }
 
 void hwr_assessment_free(hwr_assessment *assessment) {
-    for (size_t i = 0; i < assessment->sign_count; i++) {
-        hwr_text_free(&assessment->signs[i].words);
+    if (assessment) {
+        free(assessment->problems);
     }
-    free(assessment->signs);
-    *assessment = (hwr_assessment){0};
+    free(assessment);
 }
 
-bool hwr_assessment_opens_problem(const hwr_assessment *assessment, size_t index) {
-    return index == 0 || assessment->signs[index - 1].problem != assessment->signs[index].problem;
-}
-
-bool hwr_assessment_closes_problem(const hwr_assessment *assessment, size_t index) {
-    return index + 1 == assessment->sign_count ||
-           hwr_assessment_opens_problem(assessment, index + 1);
-}
-
-bool hwr_assessment_finds(const hwr_assessment *assessment, hwr_problem problem,
-                          const char *device) {
-    for (size_t i = 0; device && i < assessment->sign_count; i++) {
-        const hwr_sign *sign = &assessment->signs[i];
-        if (sign->problem == problem && sign->device && strcmp(sign->device, device) == 0) {
-            return true;
+hwr_blame hwr_assessment_blame_on(const hwr_assessment *assessment,
+                                  const hwr_device_record *device) {
+    hwr_blame worst = HWR_BLAME_NOTHING;
+    HWR_EACH_PROBLEM(problem, assessment) {
+        if (problem->device == device) {
+            worst = hwr_blame_worse(worst, problem->blame);
         }
     }
-    return false;
+    return worst;
 }
 
-static bool is_about(const hwr_sign *sign, const char *device) {
-    return sign->device ? strcmp(sign->device, device) == 0
-                        : hwr_problem_about(sign->problem)->advice.happened != NULL;
+hwr_blame hwr_assessment_blame_for(const hwr_assessment *assessment,
+                                   const hwr_device_record *device) {
+    return hwr_blame_worse(hwr_assessment_blame_on(assessment, device),
+                           hwr_assessment_blame_on(assessment, NULL));
 }
 
-hwr_severity hwr_assessment_worst_for(const hwr_assessment *assessment, const char *device) {
-    for (size_t i = 0; i < assessment->sign_count; i++) {
-        if (is_about(&assessment->signs[i], device)) {
-            return hwr_problem_about(assessment->signs[i].problem)->severity;
+hwr_status hwr_assessment_status(const hwr_assessment *assessment, hwr_blame blame) {
+    return assessment->contents->imported_from ? HWR_STATUS_NOT_RUN : hwr_policy_for(blame)->status;
+}
+
+const hwr_problem *hwr_assessment_find(const hwr_assessment *assessment, hwr_problem_kind kind,
+                                       const char *device) {
+    HWR_EACH_PROBLEM(problem, assessment) {
+        if (problem->kind == kind && problem->device && device &&
+            strcmp(problem->device->name, device) == 0) {
+            return problem;
         }
     }
-    return HWR_SEVERITY_NONE;
+    return NULL;
+}
+
+bool hwr_assessment_next_group(const hwr_assessment *assessment, hwr_problem_group *group) {
+    size_t first = group->end ? (size_t)(group->end - assessment->problems) : 0, end = first;
+    if (first == assessment->problem_count) {
+        return false;
+    }
+    const hwr_problem *all = assessment->problems;
+    while (end < assessment->problem_count && all[end].kind == all[first].kind) {
+        end++;
+    }
+    *group = (hwr_problem_group){all + first, all + end};
+    return true;
+}
+
+const char *hwr_problem_new_device(hwr_problem_group group, const hwr_problem *problem) {
+    bool is_repeat = problem > group.first && problem[-1].device == problem->device;
+    return is_repeat ? NULL : hwr_problem_device_name(problem);
 }

@@ -1,35 +1,58 @@
-// What is wrong with what a report shows. `run`, `show`, `fleet`, `validate` and the page all ask
-// this, and have no verdict of their own. It is worked out by the reader, and never stored.
+// All that is wrong with what a report shows, and whose trouble it is. Every command asks this, and
+// has no verdict of its own. It is worked out by the reader, and never stored.
 #pragma once
 
 #include "assess/problems.h"
-#include "json/text.h"
+#include "assess/thresholds.h"
 
-// A problem as one device shows it.
-typedef struct {
-    hwr_problem problem;
-    const char *device; // NULL if it is of no one device
-    hwr_text words;     // a sentence with the particulars; empty for a test's failure
-} hwr_sign;
+// Healthy cards stay under these at full load. Most slow themselves down at about this point.
+#define HWR_HOT_CHIP_C 95
+#define HWR_HOT_MEMORY_C 100
 
 typedef struct {
-    hwr_severity severity; // the worst, which gives the verdict
-    hwr_sign *signs;       // worst first, with those of one problem together
-    size_t sign_count;
+    const hwr_contents *contents; // which must outlast it
+    hwr_blame blame;              // the worst
+    hwr_problem *problems;        // worst first; then by kind, and by device
+    size_t problem_count;
     bool out_of_memory;
 } hwr_assessment;
 
-// It borrows the names of the devices from `contents`.
-hwr_assessment hwr_assessment_new(const hwr_contents *contents);
+#define HWR_EACH_PROBLEM(problem, assessment)                 \
+    for (const hwr_problem *problem = (assessment)->problems; \
+         (size_t)(problem - (assessment)->problems) < (assessment)->problem_count; problem++)
+
+// `site` is NULL, or has minimums that replace those of the run. NULL when memory runs out.
+hwr_assessment *hwr_assessment_new(const hwr_contents *contents, const hwr_thresholds *site);
 void hwr_assessment_free(hwr_assessment *assessment);
 
-// Whether sign number `index` is the first, or the last, of its problem.
-bool hwr_assessment_opens_problem(const hwr_assessment *assessment, size_t index);
-bool hwr_assessment_closes_problem(const hwr_assessment *assessment, size_t index);
+// The worst of a device's own problems. With NULL, of those that belong to no one device.
+hwr_blame hwr_assessment_blame_on(const hwr_assessment *assessment,
+                                  const hwr_device_record *device);
 
-// `device` may be NULL, and then has no problem.
-bool hwr_assessment_finds(const hwr_assessment *assessment, hwr_problem problem,
-                          const char *device);
+// The worse of those two. A problem of no one device may be this one's, so it spoils its pass.
+hwr_blame hwr_assessment_blame_for(const hwr_assessment *assessment,
+                                   const hwr_device_record *device);
 
-// NONE if it has no problem. A failure that names no device is every device's.
-hwr_severity hwr_assessment_worst_for(const hwr_assessment *assessment, const char *device);
+// The policy's status for that blame; but an imported report ran no test, whatever it shows.
+hwr_status hwr_assessment_status(const hwr_assessment *assessment, hwr_blame blame);
+
+// NULL if the device has no such problem, or `device` is NULL.
+const hwr_problem *hwr_assessment_find(const hwr_assessment *assessment, hwr_problem_kind kind,
+                                       const char *device);
+
+// The problems of one kind stand together.
+typedef struct {
+    const hwr_problem *first, *end;
+} hwr_problem_group;
+
+// Moves a group that starts zeroed to the next kind. False after the last.
+bool hwr_assessment_next_group(const hwr_assessment *assessment, hwr_problem_group *group);
+
+// Its device's name; NULL if it has none, or the problem before it in the group has the same.
+const char *hwr_problem_new_device(hwr_problem_group group, const hwr_problem *problem);
+
+// For the files that look for problems. A zero `blame` is that of the kind.
+void hwr_assessment_add(hwr_assessment *assessment, hwr_problem problem);
+void hwr_assess_sensors(hwr_assessment *assessment);
+void hwr_assess_links(hwr_assessment *assessment);
+void hwr_assess_speeds(hwr_assessment *assessment, const hwr_thresholds *site);

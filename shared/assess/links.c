@@ -1,6 +1,5 @@
 // docs/assessment.md gives the healthy machines that these limits are set to clear.
-#include "assess/signs.h"
-#include "assess/words.h"
+#include "assess/assessment.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,15 +23,18 @@
 // AMD's copy engines use about one link, however many there are.
 #define LEAST_XGMI_GB_PER_S 15
 
-static const char *name_of(const hwr_gpu_state *gpu) {
-    return gpu->name ? gpu->name : "a GPU";
+static void add(hwr_assessment *a, hwr_problem_kind kind, const char *device, hwr_test test,
+                hwr_particulars particulars) {
+    hwr_assessment_add(a,
+                       (hwr_problem){kind, .device = hwr_contents_find_device(a->contents, device),
+                                     .test = test, .particulars = particulars});
 }
 
-static void assess_width(hwr_assessor *a, const hwr_gpu_state *gpu, double width) {
+static void assess_width(hwr_assessment *a, const hwr_gpu_state *gpu, double width) {
     if (width < gpu->pcie_max_width) {
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_NARROW_LINK, gpu->name),
-                        "%s has a narrowed PCIe link, x%.0f of x%.0f.", name_of(gpu), width,
-                        gpu->pcie_max_width);
+        add(a, HWR_PROBLEM_NARROW_LINK, gpu->name, HWR_TEST_INVENTORY,
+            (hwr_particulars){"{device} has a narrowed PCIe link, x{0} of x{1}.",
+                              {width, gpu->pcie_max_width}});
     }
 }
 
@@ -42,7 +44,7 @@ static double lane_gb_per_s(double generation) {
 }
 
 // The highest generation is the one to hold it against, as a link that stays lower is a fault too.
-static void assess_host_copies(hwr_assessor *a, const hwr_gpu_state *gpu, double width,
+static void assess_host_copies(hwr_assessment *a, const hwr_gpu_state *gpu, double width,
                                const hwr_benchmark *speeds) {
     const hwr_copy_figures *best = &speeds->memory.best;
     double rate = width * lane_gb_per_s(gpu->pcie_max_generation);
@@ -51,10 +53,10 @@ static void assess_host_copies(hwr_assessor *a, const hwr_gpu_state *gpu, double
     if (strcmp(speeds->method, "hwreport") == 0 &&
         hwr_benchmark_is_judged(speeds, HWR_FIGURE_H2D) &&
         (better < LEAST_BETTER_SHARE * rate || worse < LEAST_WORSE_SHARE * rate)) {
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_SLOW_HOST_COPIES, speeds->name),
-                        "copies between %s and the host run at %.3g GB/s, over a PCIe %.0f x%.0f "
-                        "link that carries %.3g.",
-                        speeds->name, worse, gpu->pcie_max_generation, width, rate);
+        add(a, HWR_PROBLEM_SLOW_HOST_COPIES, speeds->name, HWR_TEST_BENCHMARKS,
+            (hwr_particulars){"Copies between {device} and the host run at {0} GB/s, over a PCIe "
+                              "{1} x{2} link that carries {3}.",
+                              {worse, gpu->pcie_max_generation, width, round(10 * rate) / 10}});
     }
 }
 
@@ -77,7 +79,7 @@ static double least_peer_gb_per_s(const char *code) {
                                                : LEAST_GB_PER_S_PER_NVLINK);
 }
 
-static void assess_peer_speeds(hwr_assessor *a, size_t from, const hwr_benchmark *speeds) {
+static void assess_peer_speeds(hwr_assessment *a, size_t from, const hwr_benchmark *speeds) {
     const hwr_contents *c = a->contents;
     for (size_t to = 0; to < c->gpu_count && hwr_benchmark_is_judged(speeds, HWR_FIGURE_PEER);
          to++) {
@@ -85,27 +87,32 @@ static void assess_peer_speeds(hwr_assessor *a, size_t from, const hwr_benchmark
             c->gpus[to].name ? hwr_peer_figures_find(&speeds->peers, c->gpus[to].name) : NULL;
         const char *link = link_between(c, from, to);
         if (peer && peer->gb_per_s < least_peer_gb_per_s(link)) {
-            hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_SLOW_PEER_COPIES, speeds->name),
-                            "copies from %s to %s run at %.3g GB/s, which is too slow for %s.",
-                            speeds->name, peer->to, peer->gb_per_s, link);
+            add(a, HWR_PROBLEM_SLOW_PEER_COPIES, speeds->name, HWR_TEST_BENCHMARKS,
+                (hwr_particulars){"Copies from {device} to {word} run at {0} GB/s, which is too "
+                                  "slow for {other}.",
+                                  {peer->gb_per_s},
+                                  .word = peer->to,
+                                  .other = link});
+            return; // the table has the rest
         }
     }
 }
 
-static void assess_peer_routes(hwr_assessor *a, const hwr_benchmark *speeds) {
+static void assess_peer_routes(hwr_assessment *a, const hwr_benchmark *speeds) {
     if (speeds->failed_peers.count) {
-        hwr_text *words = hwr_sign_add(a, HWR_PROBLEM_FAILED_PEERS, speeds->name);
-        hwr_text_format(words, "copies failed from %s to ", speeds->name);
-        hwr_peer_figures_put(words, &speeds->failed_peers);
+        add(a, HWR_PROBLEM_FAILED_PEERS, speeds->name, HWR_TEST_BENCHMARKS,
+            (hwr_particulars){"Copies failed from {device} to {list}.",
+                              .peers = &speeds->failed_peers});
     }
     size_t through_host = 0;
     for (size_t i = 0; i < speeds->peers.count; i++) {
-        through_host += speeds->peers.items[i].is_through_host;
+        through_host += speeds->peers.items[i].is_direct == HWR_FLAG_FALSE;
     }
     if (through_host) {
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_PEERS_THROUGH_HOST, speeds->name),
-                        "copies from %s to %zu of its %zu peers go through the host's memory.",
-                        speeds->name, through_host, speeds->peers.count);
+        add(a, HWR_PROBLEM_PEERS_THROUGH_HOST, speeds->name, HWR_TEST_BENCHMARKS,
+            (hwr_particulars){"Copies from {device} to {0} of its {1} peers go through the host's "
+                              "memory.",
+                              {(double)through_host, (double)speeds->peers.count}});
     }
 }
 
@@ -136,7 +143,7 @@ static bool is_on_a_fabric(const hwr_contents *c, size_t index) {
 
 // A card with no bridge has all of its links down, and one that is built with fewer than its chip
 // has, such as an H100 PCIe or an H800, has a third of them down or more.
-static void assess_fabric(hwr_assessor *a, size_t index) {
+static void assess_fabric(hwr_assessment *a, size_t index) {
     const hwr_contents *c = a->contents;
     const hwr_gpu_state *gpu = &c->gpus[index];
     double up = links_up(c, index);
@@ -150,13 +157,13 @@ static void assess_fabric(hwr_assessor *a, size_t index) {
         }
     }
     if (up < expected) {
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_LINK_DOWN, gpu->name),
-                        "%s has only %.0f of %.0f NVLink or XGMI links up.", name_of(gpu), up,
-                        expected);
+        add(a, HWR_PROBLEM_LINK_DOWN, gpu->name, HWR_TEST_INVENTORY,
+            (hwr_particulars){"{device} has only {0} of {1} NVLink or XGMI links up.",
+                              {up, expected}});
     }
 }
 
-void hwr_assess_links(hwr_assessor *a) {
+void hwr_assess_links(hwr_assessment *a) {
     const hwr_contents *c = a->contents;
     for (size_t i = 0; i < c->gpu_count; i++) {
         const hwr_gpu_state *gpu = &c->gpus[i];
@@ -173,9 +180,10 @@ void hwr_assess_links(hwr_assessor *a) {
         const hwr_benchmark *speeds = &c->benchmarks[i];
         assess_peer_routes(a, speeds);
         if (speeds->memory.pcie_replays > NOTABLE_REPLAYS) {
-            hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_PCIE_REPLAYS, speeds->name),
-                            "the PCIe link of %s had to send %.0f packets again during the copies.",
-                            speeds->name, speeds->memory.pcie_replays);
+            add(a, HWR_PROBLEM_PCIE_REPLAYS, speeds->name, HWR_TEST_BENCHMARKS,
+                (hwr_particulars){"The PCIe link of {device} had to send {0} packets again during "
+                                  "the copies.",
+                                  {speeds->memory.pcie_replays}});
         }
     }
 }

@@ -1,73 +1,50 @@
-// The kinds of problem that a report can show, each with its severity and its advice.
+// What is wrong, as records. assess/advice.h puts them into words.
 #pragma once
 
+#include "assess/policy.h"
 #include "report/contents.h"
 
-// Worst first. X(CONSTANT, a problem's severity, the verdict on a report whose worst it is)
-// clang-format off
-#define HWR_SEVERITIES(X) \
-    X(HWR_SEVERITY_FAULT, "fault", "faulty") \
-    X(HWR_SEVERITY_UNUSABLE, "unusable", "unusable") \
-    X(HWR_SEVERITY_UNTESTED, "untested", "untested") \
-    X(HWR_SEVERITY_WARNING, "warning", "warning") \
-    X(HWR_SEVERITY_OK, "ok", "ok")
+// A sentence, and what fills its marks: {0} to {3}, {word} and {other}. {list} is the peers, or the
+// set. {s} is an s unless {0} is 1, and {device} is whichever devices share all the rest.
+typedef struct {
+    const char *sentence; // NULL if there is nothing to add
+    double figures[4];
+    const char *word, *other;
+    const char *const *names; // of the members of `set`; NULL for the bits of a word
+    uint32_t set;
+    const hwr_peer_figures *peers;
+} hwr_particulars;
 
-#define HWR_SEVERITY_CONSTANT(constant, name, verdict) constant,
-typedef enum { HWR_SEVERITY_NONE, HWR_SEVERITIES(HWR_SEVERITY_CONSTANT) HWR_SEVERITY_END } hwr_severity;
-// clang-format on
-
-extern hwr_names hwr_severity_names, hwr_severity_verdicts;
-
-// Each hwr_cause is the problem of the same number. The others follow.
-typedef enum {
-    HWR_PROBLEM_MISSING_GPUS = HWR_CAUSE_END,
-    HWR_PROBLEM_FRAMEWORK_FAILED,
-    HWR_PROBLEM_UNCORRECTED_ECC,
-    HWR_PROBLEM_FAILED_REMAP,
-    HWR_PROBLEM_MISSED_THRESHOLD,
-    // For a format that records only the category of a failure.
-    HWR_PROBLEM_INVALID_OPTIONS,
-    HWR_PROBLEM_BACKEND_UNAVAILABLE,
-    HWR_PROBLEM_RUNTIME_FAILURE,
-    HWR_PROBLEM_UNEXPECTED_ERROR,
-
-    HWR_PROBLEM_GPU_PASSED_OVER,
-    HWR_PROBLEM_MEMORY_IN_USE,
-    HWR_PROBLEM_FAILED_PEERS,
-    HWR_PROBLEM_PENDING_REMAP,
-    HWR_PROBLEM_CORRECTED_ECC,
-    HWR_PROBLEM_LINK_DOWN,
-    HWR_PROBLEM_HOT,
-    HWR_PROBLEM_THROTTLED,
-    HWR_PROBLEM_SOAK_SLOWDOWN,
-    HWR_PROBLEM_BEHIND_SIBLINGS,
-    HWR_PROBLEM_SLOW,
-    HWR_PROBLEM_NARROW_LINK,
-    HWR_PROBLEM_PCIE_REPLAYS,
-    HWR_PROBLEM_SLOW_HOST_COPIES,
-    HWR_PROBLEM_SLOW_PEER_COPIES,
-    HWR_PROBLEM_PEERS_THROUGH_HOST,
-    HWR_PROBLEM_OLD_MEMORY_ERRORS,
-    HWR_PROBLEM_MEASURING_FAULT,
-    HWR_PROBLEM_SENSOR_FAILURE,
-    HWR_PROBLEM_TRACE_ERRORS,
-    HWR_PROBLEM_TRACE_UNFINISHED,
-    HWR_PROBLEM_END,
+// One thing that is wrong with one device. A device can have several of one kind.
+typedef struct {
+    hwr_problem_kind kind;
+    hwr_blame blame;
+    const hwr_device_record *device; // NULL if it is of no one device
+    const hwr_attempt *attempt;      // that failed or was not done; NULL for a reading
+    hwr_test test;                   // that showed it; NONE if that is not known
+    hwr_figure_id figure;            // of a threshold
+    double minimum;                  // the same; NaN if it is not known
+    bool is_removed;                 // only `removed_evidence` tells of it
+    hwr_particulars particulars;
+    size_t order; // in which it was found
 } hwr_problem;
 
 typedef struct {
-    const char *happened; // NULL unless it is a test's failure
-    const char *try_next; // NULL where a sign's own words have the advice
-} hwr_advice;
+    hwr_blame blame;
+    const char *title; // a clause that suits one device or several
+    const char *happened, *try_next;
+    bool names_pytorch; // in its title
+    // What must be dropped with a field that excuses it; NULL if none can.
+    const char *evidence;
+} hwr_problem_row;
 
-typedef struct {
-    const char *name; // NULL for a cause, which has one already
-    hwr_severity severity;
-    const char *title; // a clause that suits one device or several, which @ stands for
-    hwr_advice advice;
-} hwr_problem_kind;
+const hwr_problem_row *hwr_kind_about(hwr_problem_kind kind);
 
-const hwr_problem_kind *hwr_problem_about(hwr_problem problem);
-const char *hwr_problem_name(hwr_problem problem);
-hwr_problem hwr_problem_of_failure(const hwr_tested *failed);
-hwr_severity hwr_severity_of_failure(const hwr_tested *failed);
+static inline const char *hwr_kind_name(hwr_problem_kind kind) {
+    return hwr_term_name(hwr_problem_names, kind);
+}
+
+// Its device's name; NULL if it is of no one device or back end.
+static inline const char *hwr_problem_device_name(const hwr_problem *problem) {
+    return problem->device && problem->device->backend ? problem->device->name : NULL;
+}

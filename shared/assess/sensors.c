@@ -1,11 +1,20 @@
 // What is normal is no problem: old errors that ECC corrected, or clocks that the power limit holds
-// down.
-#include "assess/signs.h"
-#include "assess/words.h"
+// down. A number that a report lacks is NaN, which fails every comparison.
+#include "assess/assessment.h"
 
-// Healthy cards stay under these at full load. Most slow themselves down at about this point.
-#define HOT_CHIP_C 95
-#define HOT_MEMORY_C 100
+// One device's sensors, as one test read them.
+typedef struct {
+    hwr_assessment *assessment;
+    const hwr_device_record *device; // NULL if the inventory does not name it
+    hwr_test test;
+    const char *when; // for {word}
+} reading;
+
+static void add(reading r, hwr_problem_kind kind, hwr_particulars particulars) {
+    particulars.word = r.when;
+    hwr_assessment_add(r.assessment, (hwr_problem){kind, .device = r.device, .test = r.test,
+                                                   .particulars = particulars});
+}
 
 static const char *sensor_words(hwr_cause cause) {
     switch (cause) {
@@ -21,89 +30,96 @@ static const char *sensor_words(hwr_cause cause) {
     }
 }
 
-static void assess_failure(hwr_assessor *a, const char *device, hwr_cause failure) {
+static void assess_failure(reading r, hwr_cause failure) {
+    r.when = NULL;
     if (failure) {
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_SENSOR_FAILURE, device),
-                        "there are no clocks, temperatures or error counts. The library of sensors "
-                        "(NVML or Sysman) %s.",
-                        sensor_words(failure));
+        add(r, HWR_PROBLEM_SENSOR_FAILURE,
+            (hwr_particulars){"There are no clocks, temperatures or error counts. The library of "
+                              "sensors (NVML or Sysman) {other}.",
+                              .other = sensor_words(failure)});
     }
 }
 
-// `when` is empty, or such as " under load".
-static void assess_heat(hwr_assessor *a, const char *device, const hwr_heat *heat,
-                        const char *when) {
-    const char *name = device ? device : "a GPU";
-    if (heat->throttle_reasons & HWR_HARMFUL_THROTTLES) {
-        hwr_text *words = hwr_sign_add(a, HWR_PROBLEM_THROTTLED, device);
-        hwr_text_format(words, "%s is throttled%s (", name, when);
-        hwr_terms_put(words, hwr_throttle_names, heat->throttle_reasons & HWR_HARMFUL_THROTTLES);
-        hwr_text_put(words, ").");
+static void assess_heat(reading r, const hwr_heat *heat) {
+    uint32_t harmful = heat->throttle_reasons & HWR_HARMFUL_THROTTLES;
+    if (harmful) {
+        add(r, HWR_PROBLEM_THROTTLED,
+            (hwr_particulars){"{device} is throttled{word} ({list}).", .names = hwr_throttle_names,
+                              .set = harmful});
     }
-    if (heat->chip_c >= HOT_CHIP_C) {
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_HOT, device), "%s reached %.0f C%s.", name,
-                        heat->chip_c, when);
-    } else if (heat->memory_c >= HOT_MEMORY_C) {
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_HOT, device),
-                        "the memory of %s reached %.0f C%s.", name, heat->memory_c, when);
+    if (heat->chip_c >= HWR_HOT_CHIP_C) {
+        add(r, HWR_PROBLEM_HOT, (hwr_particulars){"{device} reached {0} C{word}.", {heat->chip_c}});
+    }
+    if (heat->memory_c >= HWR_HOT_MEMORY_C) {
+        add(r, HWR_PROBLEM_HOT,
+            (hwr_particulars){"The memory of {device} reached {0} C{word}.", {heat->memory_c}});
     }
 }
 
-static void assess_new_errors(hwr_assessor *a, const char *device, hwr_new_ecc_errors errors,
-                              const char *test) {
+static void assess_new_errors(reading r, hwr_new_ecc_errors errors) {
     if (errors.uncorrected > 0) {
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_UNCORRECTED_ECC, device),
-                        "%s had uncorrected ECC errors during the %s (%.0f).", device, test,
-                        errors.uncorrected);
+        add(r, HWR_PROBLEM_UNCORRECTED_ECC,
+            (hwr_particulars){"{device} had uncorrected ECC errors{word} ({0}).",
+                              {errors.uncorrected}});
     }
     if (errors.corrected > 0) {
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_CORRECTED_ECC, device),
-                        "ECC corrected errors on %s during the %s (%.0f).", device, test,
-                        errors.corrected);
+        add(r, HWR_PROBLEM_CORRECTED_ECC,
+            (hwr_particulars){"ECC corrected errors on {device}{word} ({0}).", {errors.corrected}});
     }
 }
 
 // Old errors outlast a repair, so they matter only where there are no new ones to speak of.
-static void assess_wear(hwr_assessor *a, const hwr_gpu_state *gpu, const char *name) {
+static void assess_wear(reading r, const hwr_gpu_state *gpu) {
     if (gpu->ecc_uncorrected_errors > 0) {
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_UNCORRECTED_ECC, gpu->name),
-                        "%s has had uncorrected ECC errors (%.0f).", name,
-                        gpu->ecc_uncorrected_errors);
+        add(r, HWR_PROBLEM_UNCORRECTED_ECC,
+            (hwr_particulars){"{device} has had uncorrected ECC errors ({0}).",
+                              {gpu->ecc_uncorrected_errors}});
     } else if (gpu->lifetime_uncorrected_errors > 0) {
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_OLD_MEMORY_ERRORS, gpu->name),
-                        "%s has had uncorrected ECC errors in its life (at least %.0f).", name,
-                        gpu->lifetime_uncorrected_errors);
-    } else if (gpu->remapped_rows > 0 || gpu->retired_pages > 0) {
-        bool has_rows = gpu->remapped_rows > 0;
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_OLD_MEMORY_ERRORS, gpu->name),
-                        "%s has had bad %s of memory taken out of use (at least %.0f).", name,
-                        has_rows ? "rows" : "pages",
-                        has_rows ? gpu->remapped_rows : gpu->retired_pages);
+        add(r, HWR_PROBLEM_OLD_MEMORY_ERRORS,
+            (hwr_particulars){"{device} has had uncorrected ECC errors in its life (at least {0}).",
+                              {gpu->lifetime_uncorrected_errors}});
+    } else if (gpu->remapped_rows > 0) {
+        add(r, HWR_PROBLEM_OLD_MEMORY_ERRORS,
+            (hwr_particulars){
+                "{device} has had bad rows of memory taken out of use (at least {0}).",
+                {gpu->remapped_rows}});
+    } else if (gpu->retired_pages > 0) {
+        add(r, HWR_PROBLEM_OLD_MEMORY_ERRORS,
+            (hwr_particulars){
+                "{device} has had bad pages of memory taken out of use (at least {0}).",
+                {gpu->retired_pages}});
     }
     if (gpu->memory_repair == HWR_REPAIR_FAILED) {
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_FAILED_REMAP, gpu->name),
-                        "%s has bad memory that its driver could not take out of use.", name);
+        add(r, HWR_PROBLEM_FAILED_REMAP,
+            (hwr_particulars){
+                "{device} has bad memory that its driver could not take out of use."});
     } else if (gpu->memory_repair == HWR_REPAIR_PENDING) {
-        hwr_text_format(hwr_sign_add(a, HWR_PROBLEM_PENDING_REMAP, gpu->name),
-                        "%s has bad memory that is waiting to be taken out of use.", name);
+        add(r, HWR_PROBLEM_PENDING_REMAP,
+            (hwr_particulars){"{device} has bad memory that is waiting to be taken out of use."});
     }
 }
 
-void hwr_assess_sensors(hwr_assessor *a) {
+void hwr_assess_sensors(hwr_assessment *a) {
     const hwr_contents *c = a->contents;
     for (size_t i = 0; i < c->gpu_count; i++) {
         const hwr_gpu_state *gpu = &c->gpus[i];
-        assess_wear(a, gpu, gpu->name ? gpu->name : "a GPU");
-        assess_heat(a, gpu->name, &gpu->heat, "");
-        assess_failure(a, gpu->name, gpu->sensor_failure);
+        reading idle = {a, hwr_contents_find_device(c, gpu->name), HWR_TEST_INVENTORY, ""};
+        assess_wear(idle, gpu);
+        assess_heat(idle, &gpu->heat);
+        assess_failure(idle, gpu->sensor_failure);
     }
     for (size_t i = 0; i < c->memory_test_count; i++) {
-        assess_new_errors(a, c->memory_tests[i].name, c->memory_tests[i].ecc, "memory test");
+        const hwr_memory_findings *memory = &c->memory_tests[i];
+        assess_new_errors((reading){a, hwr_contents_find_device(c, memory->name), HWR_TEST_MEMORY,
+                                    " during the memory test"},
+                          memory->ecc);
     }
     for (size_t i = 0; i < c->benchmark_count; i++) {
         const hwr_benchmark *speeds = &c->benchmarks[i];
-        assess_new_errors(a, speeds->name, speeds->soak.ecc, "soak");
-        assess_heat(a, speeds->name, &speeds->soak.heat, " under load");
-        assess_failure(a, speeds->name, speeds->sensor_failure);
+        reading loaded = {a, hwr_contents_find_device(c, speeds->name), HWR_TEST_SOAK,
+                          " under load"};
+        assess_new_errors(loaded, speeds->soak.ecc);
+        assess_heat(loaded, &speeds->soak.heat);
+        assess_failure(loaded, speeds->sensor_failure);
     }
 }

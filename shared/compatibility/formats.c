@@ -36,6 +36,7 @@ static const column report_columns[] = {
     {"wsl", "WSL", HWR_CELL_WSL, FLAG},
     {"torch_build", "PyTorch build", HWR_CELL_TORCH_BUILD, .is_rare = true},
     {"torch_outcome", "PyTorch outcome", HWR_CELL_TORCH_OUTCOME, .is_rare = true},
+    {"verdict", "Verdict", HWR_CELL_VERDICT},
     {0},
 };
 

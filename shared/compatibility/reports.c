@@ -10,42 +10,70 @@
 
 static void name_run(const hwr_report *report, hwr_text *name) {
     const hwr_contents *contents = report->contents;
-    const hwr_tested *lead = &contents->lead;
+    const hwr_stored_outcome *top = &contents->outcome;
     if (contents->id) {
         // Sanitizing leaves these alone, so a copy with fewer fields is still the same run.
-        hwr_text_format(name, "%s %s %s %s %u %u", contents->id, contents->generated_at,
-                        lead->request, lead->name, lead->stage, lead->cause);
+        hwr_text_format(name, "%s %s %s %s %s %u", contents->id, contents->generated_at,
+                        contents->requested_device, top->device ? top->device : "",
+                        top->symptoms.stage, top->symptoms.cause);
     } else {
-        hwr_report_write(report, NULL, name);
+        hwr_report_write(report, name);
     }
 }
 
-static void fill_cells(const char **cells, const hwr_contents *contents, const hwr_tested *device) {
-    hwr_status status = hwr_status_of_device(device);
-    // "failed" beside a model's name would be read as a fault of that model.
-    hwr_test_result result =
-        status == HWR_STATUS_COULD_NOT_RUN ? HWR_RESULT_NOT_RUN : device->result;
-    cells[HWR_CELL_MODEL] = device->model;
+// The worst problem that keeps it from being a pass, or NULL.
+static const hwr_problem *problem_of(const hwr_claim *claim) {
+    HWR_EACH_PROBLEM(problem, claim->account.assessment) {
+        if (!problem->device || problem->device == claim->account.device) {
+            return hwr_claim_status(claim) == HWR_STATUS_REPORTED_PASS ? NULL : problem;
+        }
+    }
+    return NULL;
+}
+
+static void fill_outcome(const char **cells, const hwr_claim *claim) {
+    const hwr_policy *policy = hwr_policy_for(claim->blame);
+    const hwr_problem *problem = problem_of(claim);
+    cells[HWR_CELL_STATUS] = hwr_term_name(hwr_status_names, hwr_claim_status(claim));
+    cells[HWR_CELL_VERDICT] = hwr_term_name(hwr_verdict_names, policy->verdict);
+    if (claim->account.assessment->contents->imported_from) {
+        cells[HWR_CELL_RESULT] = hwr_term_name(hwr_result_names, HWR_RESULT_NOT_RUN);
+        return;
+    }
+    cells[HWR_CELL_RESULT] = hwr_term_name(
+        hwr_result_names, claim->is_excused ? HWR_RESULT_FAILED : policy->table_result);
+    if (!problem) {
+        cells[HWR_CELL_STAGE] = "complete";
+    } else if (problem->attempt && problem->attempt->state == HWR_ATTEMPT_FAILED) {
+        cells[HWR_CELL_STAGE] = problem->attempt->symptoms.stage;
+        cells[HWR_CELL_CAUSE] = hwr_attempt_failure_name(problem->attempt);
+        cells[HWR_CELL_DTYPE] = hwr_term_name(hwr_dtype_names, problem->attempt->symptoms.dtype);
+    } else {
+        cells[HWR_CELL_STAGE] = hwr_term_name(hwr_test_names, problem->test);
+        cells[HWR_CELL_CAUSE] = hwr_kind_name(problem->kind);
+    }
+}
+
+static void fill_cells(const char **cells, const hwr_contents *contents,
+                       const hwr_device_record *device) {
+    const hwr_attempt *pytorchs =
+        hwr_attempts_find(&device->attempts, HWR_TEST_SELF, HWR_MEANS_PYTORCH);
+    cells[HWR_CELL_MODEL] = device->hardware.model;
     cells[HWR_CELL_BACKEND] = hwr_term_name(hwr_backend_names, device->backend);
     cells[HWR_CELL_OS] = contents->os_family;
-    cells[HWR_CELL_STATUS] = hwr_term_name(hwr_status_names, status);
-    cells[HWR_CELL_RESULT] = hwr_term_name(hwr_result_names, result);
-    cells[HWR_CELL_STAGE] = hwr_term_name(hwr_stage_names, device->stage);
-    cells[HWR_CELL_CAUSE] = hwr_tested_failure_name(device);
     cells[HWR_CELL_TORCH] =
         contents->torch_version ? contents->torch_version : contents->framework.version;
     cells[HWR_CELL_TORCH_BUILD] = hwr_term_name(hwr_build_names, contents->framework.build);
-    if (device->framework) {
-        const char *cause = hwr_tested_failure_name(device->framework);
+    if (pytorchs && contents->framework.outcome.result) {
         cells[HWR_CELL_TORCH_OUTCOME] =
-            cause ? cause : hwr_term_name(hwr_result_names, HWR_RESULT_PASSED);
+            pytorchs->state == HWR_ATTEMPT_PASSED ? "passed" : hwr_attempt_failure_name(pytorchs);
     }
-    cells[HWR_CELL_DTYPE] = hwr_term_name(hwr_dtype_names, device->failed_dtype);
     cells[HWR_CELL_WSL] = contents->is_on_wsl ? "yes" : NULL;
     cells[HWR_CELL_HWREPORT] = contents->tool_version;
     cells[HWR_CELL_DBMOE] = contents->dbmoe_version;
     // The versions are those of the device that the top level describes.
-    if (!device->backend || !contents->lead.backend || device->backend == contents->lead.backend) {
+    if (!device->backend || !contents->lead->backend ||
+        device->backend == contents->lead->backend) {
         cells[HWR_CELL_DRIVER] = contents->driver_version;
         cells[HWR_CELL_RUNTIME] = contents->runtime_version;
     }
@@ -69,8 +97,9 @@ static typed_model typed_model_of(const hwr_thread *thread) {
 
 static void add_claim(hwr_table_rows *rows, const hwr_claim *claim, typed_model *typed,
                       hwr_table_row row) {
-    const hwr_contents *contents = claim->entry->weighed;
-    hwr_backend_id backend = claim->device->backend;
+    const hwr_contents *contents = claim->entry->weighed->contents;
+    const hwr_device_record *device = claim->account.device;
+    hwr_backend_id backend = device->backend;
     char date[sizeof "2026-12-25"];
     if (contents->generated_at) {
         snprintf(date, sizeof date, "%.10s", contents->generated_at);
@@ -78,13 +107,15 @@ static void add_claim(hwr_table_rows *rows, const hwr_claim *claim, typed_model 
     }
     if (typed->backend && claim->entry->is_by_reporter && (!backend || backend == typed->backend)) {
         typed->first = typed->first ? typed->first : claim;
-        if (!claim->device->model && !hwr_claims_show_two_machines(claim, typed->first)) {
+        if (!device->hardware.model &&
+            !hwr_accounts_show_two_machines(claim->account, typed->first->account)) {
             row.cells[HWR_CELL_TYPED_MODEL] = typed->cell;
         }
     }
-    fill_cells(row.cells, contents, claim->device);
+    fill_outcome(row.cells, claim);
+    fill_cells(row.cells, contents, device);
     row.has_author = claim->entry->author != NULL;
-    row.is_passed_over = claim->is_passed_over;
+    row.is_excused = claim->is_excused;
     row.is_resolved = claim->is_resolved;
     row.is_hidden = !hwr_entry_counts(claim->entry);
     hwr_table_rows_add(rows, row);

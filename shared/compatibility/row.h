@@ -24,6 +24,7 @@ typedef enum {
     HWR_CELL_WSL,
     HWR_CELL_TORCH_BUILD,
     HWR_CELL_TORCH_OUTCOME,
+    HWR_CELL_VERDICT,
     HWR_CELL_TYPED_MODEL, // which takes the model's place once copies have been found
     HWR_CELL_PASSES,      // these two are of a row for a model, whose links are apart by spaces
     HWR_CELL_OPEN_FAILURES,
@@ -38,7 +39,7 @@ typedef struct {
     size_t report;      // the index of its report's first row
     size_t answered_by; // the index of a later pass, or 0
     size_t issue_reports;
-    bool has_author, is_hidden, is_passed_over;
+    bool has_author, is_hidden, is_excused;
     bool is_resolved; // its author has failures, and each has an answer
 } hwr_table_row;
 

@@ -78,7 +78,7 @@ static void withdraw_copied_answers(hwr_table_row *rows, size_t count) {
         bool is_withdrawn = false;
         for (end = first; end < count && rows[end].thread == rows[first].thread; end++) {
             if (rows[end].answered_by && rows[rows[end].answered_by].is_hidden) {
-                is_withdrawn |= !rows[end].is_passed_over;
+                is_withdrawn |= !rows[end].is_excused;
                 rows[end].answered_by = 0;
             }
         }
@@ -91,11 +91,11 @@ static void withdraw_copied_answers(hwr_table_row *rows, size_t count) {
 static void fold_resolved_failures(hwr_table_rows *rows) {
     withdraw_copied_answers(rows->items, rows->count);
     for (hwr_table_row *row = rows->items; row < rows->items + rows->count; row++) {
-        if (row->answered_by && row->is_resolved && !row->is_passed_over) {
+        if (row->answered_by && row->is_resolved && !row->is_excused) {
             rows->items[row->answered_by].cells[HWR_CELL_STATUS] =
                 hwr_term_name(hwr_status_names, HWR_STATUS_RESOLVED_FOR_REPORTER);
         }
-        row->is_hidden |= row->answered_by && (row->is_resolved || row->is_passed_over);
+        row->is_hidden |= row->answered_by && (row->is_resolved || row->is_excused);
         if (row->cells[HWR_CELL_TYPED_MODEL]) {
             row->cells[HWR_CELL_MODEL] = row->cells[HWR_CELL_TYPED_MODEL];
         }

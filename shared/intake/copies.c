@@ -36,12 +36,13 @@ static bool has_id(const hwr_entry *entry) {
     return *entry->report.id && hwr_report_is_valid(&entry->report);
 }
 
-// Whether they differ in nothing that both have.
+// Whether they differ in nothing that both have. Each set of drops leaves its own account of them.
 static bool agree(const cJSON *one, const cJSON *other) {
     if (cJSON_IsObject(one)) {
         for (const cJSON *member = one->child; member; member = member->next) {
             const cJSON *counterpart = hwr_json_member(other, member->string);
-            if (counterpart && !agree(member, counterpart)) {
+            if (counterpart && strcmp(member->string, "removed_evidence") != 0 &&
+                !agree(member, counterpart)) {
                 return false;
             }
         }
@@ -64,19 +65,25 @@ static bool are_one_run(const hwr_entry *one, const hwr_entry *other) {
            agree(one->report.rebuilt, other->report.rebuilt);
 }
 
+static bool shows_more(const hwr_entry *one, const hwr_entry *other) {
+    hwr_verdict own = hwr_verdict_of(one->weighed->blame),
+                others = hwr_verdict_of(other->weighed->blame);
+    return own != others ? own < others : one->weighed_size > other->weighed_size;
+}
+
 // A failure that disagrees still counts, so that no edit can hide one.
 static void judge_namesake(const hwr_review *review, hwr_entry *later, hwr_entry *first) {
     size_t number = (size_t)(first - review->entries) + 1;
     hwr_place place = {"report_id", later->line};
     if (are_one_run(later, first)) {
         later->standing = HWR_STANDING_COPY;
-        if (hwr_entries_share_author(later, first) && later->weighed_size > first->weighed_size) {
+        if (hwr_entries_share_author(later, first) && shows_more(later, first)) {
             first->weighed = later->weighed;
             first->weighed_size = later->weighed_size;
         }
         return;
     }
-    bool is_pass = later->report.contents->lead.result == HWR_RESULT_PASSED;
+    bool is_pass = hwr_entry_status(later) == HWR_STATUS_REPORTED_PASS;
     later->standing = is_pass ? HWR_STANDING_EDITED : HWR_STANDING_OWN;
     hwr_findings_add(&later->report.findings, HWR_CODE_SAME_ID, HWR_ACTION_NOTED, place,
                      "This and report %zu share an id and disagree, so one of them was edited.%s",
@@ -88,7 +95,7 @@ static void remove_exact_copies(hwr_review *review, size_t first, reference *sor
     for (size_t i = 0; i < count; i++) {
         hwr_entry *entry = sorted[i].entry = &review->entries[first + i];
         if (hwr_report_is_valid(&entry->report)) {
-            hwr_report_write(&entry->report, NULL, &entry->identity);
+            hwr_report_write(&entry->report, &entry->identity);
             entry->weighed_size = entry->identity.length;
             review->findings.out_of_memory |= entry->identity.failed;
         }

@@ -61,9 +61,14 @@ static bool read_candidate(const hwr_candidate *candidate, hwr_report *report) {
 }
 
 void hwr_entry_free(hwr_entry *entry) {
+    hwr_assessment_free(entry->assessment);
     hwr_report_free(&entry->report);
     hwr_text_free(&entry->identity);
     free(entry->author);
+}
+
+hwr_status hwr_entry_status(const hwr_entry *entry) {
+    return hwr_assessment_status(entry->assessment, entry->assessment->blame);
 }
 
 bool hwr_entries_share_author(const hwr_entry *one, const hwr_entry *other) {
@@ -93,8 +98,13 @@ static void find_shown_id(const char *at, const char *end, char id[HWR_REPORT_ID
 static void add_entry(const intake *in, const hwr_part *part, hwr_candidate *candidate,
                       hwr_report report) {
     hwr_review *review = in->review;
-    hwr_entry entry = {report, part->origin, hwr_part_line(part, candidate->line),
-                       .is_by_reporter = is_by_reporter(in, part), .weighed = report.contents};
+    hwr_assessment *assessment = report.contents ? hwr_assessment_new(report.contents, NULL) : NULL;
+    hwr_entry entry = {report,
+                       assessment,
+                       part->origin,
+                       hwr_part_line(part, candidate->line),
+                       .is_by_reporter = is_by_reporter(in, part),
+                       .weighed = assessment};
     for (size_t i = 0; i < report.findings.count; i++) {
         report.findings.items[i].line = hwr_part_line(part, report.findings.items[i].line);
     }
@@ -111,7 +121,8 @@ static void add_entry(const intake *in, const hwr_part *part, hwr_candidate *can
     if (!hwr_shape_minute.accepts(entry.posted_at)) {
         *entry.posted_at = '\0';
     }
-    bool is_stored = !entry.identity.failed && !report.findings.out_of_memory;
+    bool is_stored = !entry.identity.failed && !report.findings.out_of_memory &&
+                     (assessment || !report.contents);
     if (part->author && !candidate->quoted) {
         entry.author = hwr_string_copy(part->author);
         is_stored &= entry.author != NULL;
@@ -188,16 +199,15 @@ static void hold_form_to_reports(const hwr_form *form, size_t line, hwr_entry *e
                                           [HWR_SAID_COULD_NOT_RUN] = "Could not run"};
     bool says_passed = form->outcome == HWR_SAID_PASSED;
     for (const hwr_entry *entry = entries; entry < entries + count; entry++) {
-        const hwr_contents *contents = entry->report.contents;
-        if (!contents ||
-            contents->lead.result != (says_passed ? HWR_RESULT_FAILED : HWR_RESULT_PASSED)) {
+        if (!entry->assessment || hwr_entry_status(entry) == HWR_STATUS_NOT_RUN ||
+            says_passed == (hwr_entry_status(entry) == HWR_STATUS_REPORTED_PASS)) {
             return;
         }
     }
     hwr_findings_add(&entries[count - 1].report.findings, HWR_CODE_FORM_DISAGREES, HWR_ACTION_NOTED,
                      (hwr_place){.line = line},
                      "The form says %s, but the report %s. The report counts.",
-                     answers[form->outcome], says_passed ? "failed" : "passed");
+                     answers[form->outcome], says_passed ? "is no pass" : "passed");
 }
 
 static void add_part(intake *in, const hwr_part *part) {

@@ -1,23 +1,12 @@
 // Everything that one input holds: its reports, the private data around them, and its status.
 #pragma once
 
+#include "assess/assessment.h"
 #include "intake/marks.h"
 #include "report/report.h"
 
 #define HWR_INPUT_MAX_BYTES ((size_t)64 << 20)
 #define HWR_MAX_REPORTS 200000
-
-typedef enum {
-    HWR_STATUS_INVALID = 1,
-    HWR_STATUS_NO_REPORT,
-    HWR_STATUS_COULD_NOT_RUN,
-    HWR_STATUS_NOT_RUN,
-    HWR_STATUS_REPORTED_FAILURE,
-    HWR_STATUS_REPORTED_PASS,
-    HWR_STATUS_RESOLVED_FOR_REPORTER,
-} hwr_status;
-
-extern hwr_names hwr_status_names, hwr_status_meanings;
 
 // What a valid report counts for.
 typedef enum {
@@ -30,6 +19,7 @@ typedef enum {
 
 typedef struct {
     hwr_report report;
+    hwr_assessment *assessment; // NULL if no report can be made
     hwr_origin origin;
     size_t line;
     char *author;                               // NULL if unknown, as for a quoted report
@@ -39,8 +29,8 @@ typedef struct {
     bool is_by_reporter; // posted by the issue's own author; or both are unknown
     bool is_beside_private_data;
     hwr_entry_standing standing;
-    // What the report is judged by: its own contents, or those of its author's fullest copy.
-    const hwr_contents *weighed;
+    // What the report is judged by: its own assessment, or that of its author's fullest copy.
+    const hwr_assessment *weighed;
     size_t weighed_size;
     hwr_text identity; // equal for exact copies, while those are looked for
 } hwr_entry;
@@ -86,6 +76,9 @@ bool hwr_entries_are_valid(const hwr_review *review, size_t first, size_t count)
 
 // The scan stops at a report that is past a limit, so what follows one is not known to be clean.
 bool hwr_review_was_scanned(const hwr_review *review);
+
+// What the report says by itself. It must have an assessment.
+hwr_status hwr_entry_status(const hwr_entry *entry);
 
 // An unknown author is nobody else.
 bool hwr_entries_share_author(const hwr_entry *one, const hwr_entry *other);

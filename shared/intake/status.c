@@ -7,32 +7,11 @@
 // That keeps the time linear.
 #define MOST_PASSES_TRIED 256
 
-hwr_names hwr_status_names = {
-    "invalid",          "no_report",     "could_not_run",         "not_run",
-    "reported_failure", "reported_pass", "resolved_for_reporter", NULL};
-
-hwr_names hwr_status_meanings = {
-    "This is not a valid report as it stands.",
-    "There is no report here.",
-    "The test could not run, which says nothing of the hardware.",
-    "This was imported from another tool, so no test ran.",
-    "A report says that the test failed, and no pass answers it.",
-    "The latest report says that the test passed.",
-    "Each failure of one author has a later pass that answers it.",
-    NULL,
-};
-
-hwr_status hwr_status_of_device(const hwr_tested *device) {
-    if (device->result == HWR_RESULT_PASSED) {
-        return HWR_STATUS_REPORTED_PASS;
+hwr_status hwr_claim_status(const hwr_claim *claim) {
+    if (claim->is_excused) {
+        return HWR_STATUS_REPORTED_FAILURE;
     }
-    if (device->result == HWR_RESULT_NOT_RUN) {
-        return HWR_STATUS_NOT_RUN;
-    }
-    return device->category == HWR_CATEGORY_INVALID_OPTIONS ||
-                   device->cause == HWR_CAUSE_BACKEND_NOT_BUILT
-               ? HWR_STATUS_COULD_NOT_RUN
-               : HWR_STATUS_REPORTED_FAILURE;
+    return hwr_assessment_status(claim->account.assessment, claim->blame);
 }
 
 bool hwr_entry_counts(const hwr_entry *entry) {
@@ -40,43 +19,56 @@ bool hwr_entry_counts(const hwr_entry *entry) {
 }
 
 static bool is_pass(const hwr_claim *claim) {
-    return claim->device->result == HWR_RESULT_PASSED;
+    return hwr_claim_status(claim) == HWR_STATUS_REPORTED_PASS;
 }
 
 static bool is_failure(const hwr_claim *claim) {
-    return hwr_entry_counts(claim->entry) &&
-           hwr_status_of_device(claim->device) == HWR_STATUS_REPORTED_FAILURE;
+    return hwr_entry_counts(claim->entry) && hwr_claim_status(claim) == HWR_STATUS_REPORTED_FAILURE;
 }
 
-// A GPU that was passed over has a row in a table, but is no failure of its report.
 static bool is_open(const hwr_claim *claim) {
-    return is_failure(claim) && !claim->is_passed_over && !claim->answer;
+    return is_failure(claim) && !claim->is_excused && !claim->answer;
+}
+
+// False when memory runs out. A card that was not tested has a claim only if it shows a failure.
+static bool add_claim(hwr_claims *claims, hwr_entry *entry, const hwr_device_record *device) {
+    const hwr_assessment *assessment = entry->weighed;
+    hwr_status own = hwr_assessment_status(assessment, hwr_assessment_blame_on(assessment, device));
+    if (device->role == HWR_ROLE_MENTIONED && own != HWR_STATUS_REPORTED_FAILURE) {
+        return true;
+    }
+    hwr_claim *items = hwr_array_grow(claims->items, claims->count, sizeof *items);
+    if (items) {
+        claims->items = items;
+        items[claims->count++] = (hwr_claim){.entry = entry,
+                                             .account = {assessment, device},
+                                             .blame = hwr_assessment_blame_for(assessment, device),
+                                             .is_excused = device->role == HWR_ROLE_PASSED_OVER &&
+                                                           own == HWR_STATUS_REPORTED_PASS};
+    }
+    return items != NULL;
 }
 
 static hwr_claims list_claims(hwr_review *review, const hwr_thread *thread) {
     hwr_claims claims = {0};
     for (size_t i = thread->first_entry; i < thread->first_entry + thread->entry_count; i++) {
         hwr_entry *entry = &review->entries[i];
-        const hwr_contents *contents = entry->weighed;
-        size_t count = hwr_report_is_valid(&entry->report)
-                           ? contents->device_count + contents->passed_over_count
-                           : 0;
-        for (size_t k = 0; k < count; k++) {
-            hwr_claim *items = hwr_array_grow(claims.items, claims.count, sizeof *items);
-            if (!items) {
-                review->findings.out_of_memory = true;
-                return claims;
-            }
-            bool is_passed_over = k >= contents->device_count;
-            claims.items = items;
-            items[claims.count++] =
-                (hwr_claim){entry,
-                            is_passed_over ? &contents->passed_over[k - contents->device_count]
-                                           : &contents->devices[k],
-                            is_passed_over};
+        if (!hwr_report_is_valid(&entry->report)) {
+            continue;
+        }
+        HWR_EACH_DEVICE(device, entry->weighed->contents) {
+            review->findings.out_of_memory |= !add_claim(&claims, entry, device);
         }
     }
     return claims;
+}
+
+// Why `pass`, which the same author posted later, does not answer `failure`.
+static hwr_mismatch find_mismatch(const hwr_claim *pass, const hwr_claim *failure) {
+    hwr_mismatch mismatch = hwr_answer_failure(pass->account, failure->account);
+    bool is_copy = pass->entry->standing != HWR_STANDING_OWN ||
+                   strcmp(pass->entry->report.id, failure->entry->report.id) == 0;
+    return is_copy && mismatch > HWR_MISMATCH_COPY ? HWR_MISMATCH_COPY : mismatch;
 }
 
 typedef struct {
@@ -96,7 +88,7 @@ static void tell_mismatch(const hwr_review *review, const hwr_claim *pass, const
     hwr_findings_add(&pass->entry->report.findings, HWR_CODE_NO_ANSWER, HWR_ACTION_NOTED,
                      (hwr_place){.line = pass->entry->line},
                      "This pass does not answer the failure on %s in report %zu: it %s.",
-                     failure->device->name, (size_t)(failure->entry - review->entries) + 1,
+                     failure->account.device->name, (size_t)(failure->entry - review->entries) + 1,
                      hwr_term_name(hwr_mismatch_words, why));
 }
 
@@ -105,11 +97,13 @@ static void find_answer(const hwr_review *review, hwr_claim *failure, const refe
                         size_t count) {
     const hwr_claim *nearest = NULL;
     hwr_mismatch why = 0;
-    for (size_t i = count; why != HWR_MISMATCH_NONE && i-- > 0;) {
-        i = i >= MOST_PASSES_TRIED && count - i > MOST_PASSES_TRIED ? MOST_PASSES_TRIED - 1 : i;
-        hwr_mismatch mismatch = hwr_claims_mismatch(passes[i].claim, failure);
+    size_t tried = count < 2 * MOST_PASSES_TRIED ? count : 2 * MOST_PASSES_TRIED;
+    for (size_t left = tried; left > 0 && why != HWR_MISMATCH_NONE; left--) {
+        size_t skipped = left > MOST_PASSES_TRIED ? count - tried : 0; // those in the middle
+        const hwr_claim *pass = passes[left - 1 + skipped].claim;
+        hwr_mismatch mismatch = find_mismatch(pass, failure);
         if (mismatch > why) {
-            nearest = passes[i].claim;
+            nearest = pass;
             why = mismatch;
         }
     }
@@ -134,11 +128,11 @@ static bool judge_author(const hwr_review *review, const reference *own, size_t 
         }
         if (is_failure(claim)) {
             find_answer(review, claim, own + earlier, passes - earlier);
-            failures += !claim->is_passed_over;
+            failures += !claim->is_excused;
             // A GPU that failed before, and that `auto` now passes over, is failing again.
-            uint32_t backend = HWR_BIT(claim->device->backend);
-            open += !claim->answer && (!claim->is_passed_over || (failed_backends & backend));
-            failed_backends |= claim->is_passed_over ? 0 : backend;
+            uint32_t backend = HWR_BIT(claim->account.device->backend);
+            open += !claim->answer && (!claim->is_excused || (failed_backends & backend));
+            failed_backends |= claim->is_excused ? 0 : backend;
         }
     }
     return failures && !open;
@@ -277,7 +271,7 @@ static hwr_status status_of(const hwr_thread *thread, hwr_claims claims, bool ma
         is_reporter_resolved |= is_reporters && claim->is_resolved;
         is_anyone_resolved |= claim->is_resolved && !may_be_failing;
         if (hwr_entry_counts(claim->entry)) {
-            latest = hwr_status_of_device(&claim->entry->weighed->lead);
+            latest = hwr_assessment_status(claim->entry->weighed, claim->entry->weighed->blame);
         }
     }
     return is_reporter_resolved || (is_anyone_resolved && latest != HWR_STATUS_REPORTED_FAILURE)

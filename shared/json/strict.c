@@ -7,12 +7,6 @@
 
 #define MAX_NUMBER_BYTES 63
 
-// cJSON's own functions take it for one of theirs, and free it as one.
-typedef struct {
-    cJSON value;
-    size_t line;
-} located_value;
-
 typedef struct {
     const char *at, *end;
     size_t line;
@@ -22,15 +16,17 @@ typedef struct {
 static hwr_json_status scan_value(scanner *s, cJSON *value, int depth);
 
 cJSON *hwr_json_new(int type) {
-    located_value *made = calloc(1, sizeof *made);
+    cJSON *made = calloc(1, sizeof *made);
     if (made) {
-        made->value.type = type;
+        made->type = type;
     }
-    return (cJSON *)made;
+    return made;
 }
 
+// The line is kept in `valueint`. cJSON reads numbers from `valuedouble`, and so does all else
+// here.
 size_t hwr_json_line(const cJSON *value) {
-    return value ? ((const located_value *)value)->line : 0;
+    return value ? (size_t)value->valueint : 0;
 }
 
 static char peek(const scanner *s) {
@@ -219,7 +215,7 @@ static hwr_json_status scan_value(scanner *s, cJSON *value, int depth) {
     if (s->values++ == HWR_JSON_MAX_VALUES) {
         return HWR_JSON_TOO_MANY_VALUES;
     }
-    ((located_value *)value)->line = s->line;
+    value->valueint = (int)s->line;
     char first = peek(s);
     if (first == '{' || first == '[') {
         value->type = first == '{' ? cJSON_Object : cJSON_Array;

@@ -41,7 +41,7 @@ const char *hwr_json_explain(hwr_json_status status);
 // An empty value of one of cJSON's types, on no line. NULL when memory runs out.
 cJSON *hwr_json_new(int type);
 
-// The line on which a value starts. It must come from hwr_json_parse or hwr_json_new.
+// The line on which a parsed value starts; 0 for one from hwr_json_new.
 size_t hwr_json_line(const cJSON *value);
 
 // The later of two members with one name, at any depth. False when memory runs out.

@@ -1,7 +1,7 @@
 // What the commands share, and `sanitize`.
 #include "present/commands.h"
 
-#include "present/losses.h"
+#include "assess/redaction.h"
 #include "present/places.h"
 #include "present/prometheus.h"
 #include "present/rows.h"
@@ -56,8 +56,8 @@ void hwr_findings_put(hwr_text *words, const hwr_review *review, const hwr_entry
     }
 }
 
-const hwr_report *hwr_answer_pick_report(const hwr_review *review, const hwr_choices *choices,
-                                         hwr_answer *answer) {
+const hwr_entry *hwr_answer_pick_report(const hwr_review *review, const hwr_choices *choices,
+                                        hwr_answer *answer) {
     const hwr_entry *entry = hwr_choices_pick(choices, review);
     hwr_text *words = &answer->words;
     answer->exit_status = hwr_review_is_unreadable(review) ? HWR_EXIT_UNUSABLE : HWR_EXIT_FAILED;
@@ -89,7 +89,7 @@ const hwr_report *hwr_answer_pick_report(const hwr_review *review, const hwr_cho
         return NULL;
     }
     answer->exit_status = HWR_EXIT_OK;
-    return &entry->report;
+    return entry;
 }
 
 typedef struct {
@@ -146,19 +146,26 @@ static void tell_cleaning(hwr_text *words, const hwr_review *review, const hwr_r
 
 void hwr_command_sanitize(const hwr_review *review, const hwr_choices *choices,
                           hwr_answer *answer) {
-    const hwr_report *report = hwr_answer_pick_report(review, choices, answer);
-    if (report) {
-        drop_list list = {.words = &answer->words};
-        answer->words.failed |= !hwr_rows_visit(report, &choices->drops, tell_dropped, &list);
-        hwr_losses_put(&answer->words, report, &choices->drops);
-        hwr_report_write(report, &choices->drops, &answer->output);
-        tell_cleaning(&answer->cleaning, review, report);
+    const hwr_entry *entry = hwr_answer_pick_report(review, choices, answer);
+    if (!entry) {
+        return;
     }
+    hwr_redaction redaction = hwr_redaction_new(&entry->report, entry->assessment, &choices->drops);
+    answer->output.failed |= redaction.out_of_memory || redaction.words.failed;
+    if (!redaction.out_of_memory) {
+        drop_list list = {.words = &answer->words};
+        answer->words.failed |=
+            !hwr_rows_visit(&entry->report, &redaction.drops, tell_dropped, &list);
+        hwr_text_put(&answer->words, hwr_text_string(&redaction.words));
+        hwr_report_write(&redaction.kept, &answer->output);
+        tell_cleaning(&answer->cleaning, review, &entry->report);
+    }
+    hwr_redaction_free(&redaction);
 }
 
 void hwr_command_metrics(const hwr_review *review, const hwr_choices *choices, hwr_answer *answer) {
-    const hwr_report *report = hwr_answer_pick_report(review, choices, answer);
-    if (report) {
-        hwr_prometheus_put(&answer->output, report->contents);
+    const hwr_entry *entry = hwr_answer_pick_report(review, choices, answer);
+    if (entry) {
+        hwr_prometheus_put(&answer->output, entry->assessment);
     }
 }

@@ -5,8 +5,6 @@
 #include "intake/review.h"
 #include "present/screen.h"
 
-enum { HWR_EXIT_OK = 0, HWR_EXIT_FAILED = 1, HWR_EXIT_UNUSABLE = 2 };
-
 typedef struct {
     hwr_drops drops;
     size_t report_number; // from 1; 0 for the last
@@ -44,8 +42,8 @@ void hwr_answer_free(hwr_answer *answer);
 const hwr_entry *hwr_choices_pick(const hwr_choices *choices, const hwr_review *review);
 
 // Picks the report for `sanitize` or `show`, says what became of it, and sets the exit status.
-const hwr_report *hwr_answer_pick_report(const hwr_review *review, const hwr_choices *choices,
-                                         hwr_answer *answer);
+const hwr_entry *hwr_answer_pick_report(const hwr_review *review, const hwr_choices *choices,
+                                        hwr_answer *answer);
 
 // Whether the input as a whole could not be read, which is exit status 2.
 bool hwr_review_is_unreadable(const hwr_review *review);

@@ -5,9 +5,26 @@
 #include <stdio.h>
 #include <string.h>
 
+static const char *verdict_on(const hwr_assessment *assessment, const char *device) {
+    const hwr_device_record *record = hwr_contents_find_device(assessment->contents, device);
+    hwr_blame blame = record ? hwr_assessment_blame_on(assessment, record) : assessment->blame;
+    return hwr_term_name(hwr_verdict_names, hwr_verdict_of(blame));
+}
+
+static void compare_verdicts(hwr_changes *changes, const hwr_assessment *old,
+                             const hwr_assessment *new) {
+    hwr_diff_words(changes, "", "verdict", verdict_on(old, NULL), verdict_on(new, NULL));
+    HWR_EACH_DEVICE(device, new->contents) {
+        if (new->contents->listed_count && hwr_contents_find_device(old->contents, device->name)) {
+            hwr_diff_words(changes, device->name, "verdict", verdict_on(old, device->name),
+                           verdict_on(new, device->name));
+        }
+    }
+}
+
 // Adds a table for each kind of change, and returns whether there was any. `suffix` ends the
 // titles.
-static bool add_changes(hwr_figures *figures, const hwr_report *old, const hwr_report *new,
+static bool add_changes(hwr_figures *figures, const hwr_entry *old, const hwr_entry *new,
                         const char *suffix) {
     static const char *const titles[] = {[HWR_DIFF_OUTCOME] = "Outcome",
                                          [HWR_DIFF_VERSIONS] = "Versions",
@@ -16,15 +33,18 @@ static bool add_changes(hwr_figures *figures, const hwr_report *old, const hwr_r
     for (hwr_diff_section section = HWR_DIFF_OUTCOME; section <= HWR_DIFF_SETUP; section++) {
         hwr_figure_begin(figures, HWR_CHART_CHANGES, "%s%s", titles[section], suffix);
         hwr_figure_header(figures, HWR_VALUES("field", "old", "new"));
-        hwr_diff_fields(&changes, section, old, new);
         if (section == HWR_DIFF_OUTCOME) {
-            hwr_diff_thresholds(&changes, old->contents, new->contents);
+            compare_verdicts(&changes, old->assessment, new->assessment);
+        }
+        hwr_diff_fields(&changes, section, &old->report, &new->report);
+        if (section == HWR_DIFF_OUTCOME) {
+            hwr_diff_thresholds(&changes, old->report.contents, new->report.contents);
         }
         hwr_figure_end(figures, NULL);
     }
     hwr_figure_begin(figures, HWR_CHART_CHANGES, "Figures%s", suffix);
     hwr_figure_header(figures, HWR_VALUES("figure", "old", "new", "change", "spread"));
-    hwr_diff_figures(&changes, old->contents, new->contents);
+    hwr_diff_figures(&changes, old->report.contents, new->report.contents);
     hwr_figure_end(figures,
                    "Listed are those that moved by more than the larger of their two spreads.");
     return changes.count > 0;
@@ -60,7 +80,7 @@ void hwr_figures_of_thread(const hwr_review *review, const hwr_entry *entry, hwr
     snprintf(suffix, sizeof suffix, ": from report %zu%s to report %zu",
              (size_t)(earlier - review->entries) + 1, is_another_author ? ", by someone else," : "",
              (size_t)(entry - review->entries) + 1);
-    if (!add_changes(figures, &earlier->report, &entry->report, suffix)) {
+    if (!add_changes(figures, earlier, entry, suffix)) {
         hwr_figure_begin(figures, HWR_CHART_CHANGES, "Changes%s", suffix);
         hwr_figure_header(figures, HWR_VALUES("compared", "changes"));
         hwr_figure_header(figures, HWR_VALUES("outcome, versions, setup and figures", "none"));
@@ -68,8 +88,8 @@ void hwr_figures_of_thread(const hwr_review *review, const hwr_entry *entry, hwr
     }
 }
 
-static const hwr_report *read_attempt(hwr_review *review, const hwr_text *input, const char *name,
-                                      hwr_text *words) {
+static const hwr_entry *read_attempt(hwr_review *review, const hwr_text *input, const char *name,
+                                     hwr_text *words) {
     hwr_review_read(review, hwr_text_string(input), input->length);
     const hwr_entry *entry = hwr_choices_pick(&(hwr_choices){0}, review);
     if (!entry || !entry->report.rebuilt) {
@@ -87,14 +107,14 @@ static const hwr_report *read_attempt(hwr_review *review, const hwr_text *input,
                         "is compared.\n",
                         name);
     }
-    return &entry->report;
+    return entry;
 }
 
 hwr_answer hwr_diff_run(const hwr_text *old_input, const hwr_text *new_input) {
     hwr_answer answer = {.exit_status = HWR_EXIT_UNUSABLE};
     hwr_review old = {0}, new = {0};
-    const hwr_report *old_report = read_attempt(&old, old_input, "OLD", &answer.words);
-    const hwr_report *new_report = read_attempt(&new, new_input, "NEW", &answer.words);
+    const hwr_entry *old_report = read_attempt(&old, old_input, "OLD", &answer.words);
+    const hwr_entry *new_report = read_attempt(&new, new_input, "NEW", &answer.words);
     hwr_text tables = {0};
     if (old_report && new_report) {
         bool differs =

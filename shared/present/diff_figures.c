@@ -147,7 +147,27 @@ static void compare_speeds(hwr_changes *changes, const char *device, const hwr_b
     }
 }
 
+static figure tested_share(const hwr_device_record *device) {
+    return (figure){device && device->memory ? device->memory->share_percent : NAN, NAN};
+}
+
+static void compare_tested_shares(hwr_changes *changes, const hwr_contents *old,
+                                  const hwr_contents *new) {
+    static const char key[] = "memory_test share_percent";
+    if (old->memory_test_count == 1 && new->memory_test_count == 1) {
+        compare_figures(changes, new->memory_tests->name, key,
+                        (figure){old->memory_tests->share_percent, NAN},
+                        (figure){new->memory_tests->share_percent, NAN});
+        return;
+    }
+    HWR_EACH_DEVICE(device, old) {
+        compare_figures(changes, device->name, key, tested_share(device),
+                        tested_share(hwr_contents_find_device(new, device->name)));
+    }
+}
+
 void hwr_diff_figures(hwr_changes *changes, const hwr_contents *old, const hwr_contents *new) {
+    compare_tested_shares(changes, old, new);
     // Two reports of one device each compare, whatever the devices' numbers.
     if (old->benchmark_count == 1 && new->benchmark_count == 1) {
         compare_speeds(changes, new->benchmarks->name, old->benchmarks, new->benchmarks);
@@ -157,7 +177,12 @@ void hwr_diff_figures(hwr_changes *changes, const hwr_contents *old, const hwr_c
 }
 
 static const char *miss_of(const hwr_benchmark *speeds, hwr_figure_id id) {
-    return speeds && (speeds->missed_thresholds & HWR_BIT(id)) ? "missed" : NULL;
+    for (size_t i = 0; speeds && i < speeds->miss_count; i++) {
+        if (speeds->misses[i].figure == id) {
+            return "missed";
+        }
+    }
+    return NULL;
 }
 
 static void compare_misses(hwr_changes *changes, const char *device, const hwr_benchmark *old,

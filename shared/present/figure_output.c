@@ -9,7 +9,7 @@
 typedef struct {
     const char *text;
     int length;
-    hwr_severity tone;
+    hwr_verdict tone;
     size_t row, column;
     bool ends_row;
     const char *next;
@@ -23,9 +23,9 @@ static bool step(cell *c) {
     }
     c->row += c->ends_row;
     c->column = c->text && !c->ends_row ? c->column + 1 : 0;
-    c->tone = HWR_SEVERITY_NONE;
-    for (; *at > 0 && *at < HWR_SEVERITY_END; at++) { // of several marks, the first counts
-        c->tone = c->tone ? c->tone : (hwr_severity)*at;
+    c->tone = HWR_VERDICT_NONE;
+    for (; *at > 0 && *at < HWR_VERDICT_END; at++) { // of several marks, the first counts
+        c->tone = c->tone ? c->tone : (hwr_verdict)*at;
     }
     c->text = at;
     c->length = (int)strcspn(at, "\t");
@@ -35,7 +35,7 @@ static bool step(cell *c) {
 }
 
 static bool stands_out(const cell *c) {
-    return c->tone && c->tone != HWR_SEVERITY_OK;
+    return c->tone && c->tone != HWR_VERDICT_OK;
 }
 
 typedef struct {
@@ -115,7 +115,7 @@ void hwr_figure_end(hwr_figures *figures, const char *note) {
     } else if (columns.has_values) {
         hwr_text_format(output, "\n%s\n", title);
         put_table(figures->screen, cells, &columns);
-        hwr_screen_wrap(figures->screen, HWR_SEVERITY_NONE, note ? note : "", 2, 2);
+        hwr_screen_wrap(figures->screen, HWR_VERDICT_NONE, note ? note : "", 2, 2);
     }
     hwr_text_free(&figures->title);
     hwr_text_free(&figures->cells);

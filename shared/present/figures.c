@@ -10,13 +10,15 @@ void hwr_figure_begin(hwr_figures *figures, hwr_chart chart, const char *format,
     figures->chart = chart;
 }
 
-void hwr_figure_mark(hwr_figures *figures, bool is_so, hwr_severity tone) {
+void hwr_figure_mark(hwr_figures *figures, bool is_so, hwr_verdict tone) {
     hwr_text_add(&figures->cells, &(char){(char)tone}, is_so);
 }
 
-void hwr_figure_mark_problem(hwr_figures *figures, hwr_problem problem, const char *device) {
-    hwr_figure_mark(figures, hwr_assessment_finds(figures->assessment, problem, device),
-                    hwr_problem_about(problem)->severity);
+void hwr_figure_mark_problem(hwr_figures *figures, hwr_problem_kind kind, const char *device) {
+    const hwr_problem *problem = hwr_assessment_find(figures->assessment, kind, device);
+    if (problem) {
+        hwr_figure_mark(figures, true, hwr_verdict_of(problem->blame));
+    }
 }
 
 void hwr_figure_cell(hwr_figures *figures, const char *format, ...) {

@@ -23,7 +23,7 @@ typedef struct {
     const char *about;                // the one device of several that the next tables are of
     hwr_chart chart;
     hwr_text title;
-    hwr_text cells; // each may start with a severity as a byte, and ends with a tab; a row, with a
+    hwr_text cells; // each may start with a tone as a byte, and ends with a tab; a row, with a
                     // newline
 } hwr_figures;
 
@@ -31,10 +31,10 @@ void hwr_figure_begin(hwr_figures *figures, hwr_chart chart, const char *format,
     HWR_PRINTF(3, 4);
 
 // Gives the next cell a tone, if `is_so`. The sign of any but OK is a `!`, as well as its colour.
-void hwr_figure_mark(hwr_figures *figures, bool is_so, hwr_severity tone);
+void hwr_figure_mark(hwr_figures *figures, bool is_so, hwr_verdict tone);
 
 // Marks the next cell if the device has the problem.
-void hwr_figure_mark_problem(hwr_figures *figures, hwr_problem problem, const char *device);
+void hwr_figure_mark_problem(hwr_figures *figures, hwr_problem_kind kind, const char *device);
 
 void hwr_figure_cell(hwr_figures *figures, const char *format, ...) HWR_PRINTF(2, 3);
 

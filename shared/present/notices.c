@@ -1,21 +1,34 @@
 #include "present/notices.h"
 
-#include "assess/explanation.h"
 #include "assess/words.h"
-#include "report/request.h"
 
-#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 // Devices whose figures all differ would each have a sentence. The tables have the rest.
-#define MOST_SENTENCES 3
+#define MOST_LIKE_SENTENCES 3
 
-// Of a problem's signs, those whose bit is set in `chosen`.
+// Fewer are listed one by one.
+#define SHORTEST_RANGE 4
+
 typedef struct {
-    const hwr_sign *signs;
+    const char *names[HWR_MAX_DEVICES];
     size_t count;
-    bool chosen[2 * HWR_MAX_DEVICES];
-} selection;
+} device_list;
+
+// With `like`, only those that have these particulars.
+static device_list list_devices(hwr_problem_group group, const hwr_particulars *like) {
+    device_list list = {.count = 0};
+    for (const hwr_problem *problem = group.first; problem < group.end; problem++) {
+        const char *name = hwr_problem_device_name(problem);
+        bool is_new = name && (!list.count || list.names[list.count - 1] != name);
+        if (is_new && list.count < HWR_MAX_DEVICES &&
+            (!like || hwr_particulars_are_same(like, &problem->particulars))) {
+            list.names[list.count++] = name;
+        }
+    }
+    return list;
+}
 
 static bool is_next_device(const char *name, const char *after) {
     hwr_request one = hwr_request_parse(name), other = hwr_request_parse(after);
@@ -23,102 +36,73 @@ static bool is_next_device(const char *name, const char *after) {
            one.backend == other.backend && one.index == other.index + 1;
 }
 
-static size_t list_names(const selection *some, const char **names) {
-    size_t count = 0;
-    for (size_t i = 0; i < some->count; i++) {
-        if (some->chosen[i] && some->signs[i].device) {
-            names[count++] = some->signs[i].device;
-        }
-    }
-    return count;
+// A back end's name alone stands for a GPU that it did not list.
+static bool is_backend_alone(const char *name) {
+    hwr_request request = hwr_request_parse(name);
+    return request.kind == HWR_REQUEST_FIRST && hwr_backend_rows[request.backend].has_gpus;
 }
 
-// Such as "cuda:0 to cuda:3, cuda:5 and cuda:7". Returns how many there are.
-static size_t put_devices(hwr_text *text, const selection *some) {
-    const char *names[HWR_COUNT_OF(some->chosen)];
-    size_t count = list_names(some, names);
-    for (size_t first = 0, last = 0; first < count; first = ++last) {
-        while (last + 1 < count && is_next_device(names[last + 1], names[last])) {
-            last++;
+// Such as "cuda:0 to cuda:3, cuda:5 and cuda:7".
+static void put_devices(hwr_text *text, const device_list *list) {
+    hwr_text_put(text, list->count ? "" : "a GPU");
+    for (size_t first = 0; first < list->count;) {
+        size_t end = first + 1;
+        while (end < list->count && is_next_device(list->names[end], list->names[end - 1])) {
+            end++;
         }
-        last = last - first < 3 ? first : last;
-        hwr_text_put(text, !first ? "" : last + 1 == count ? " and " : ", ");
-        if (strchr(names[first], ':') || strcmp(names[first], "cpu") == 0) {
-            hwr_text_format(text, last > first ? "%s to %s" : "%s", names[first], names[last]);
+        if (end - first < SHORTEST_RANGE) {
+            end = first + 1;
+        }
+        if (first) {
+            hwr_text_put(text, end == list->count ? " and " : ", ");
+        }
+        hwr_text_format(text, is_backend_alone(list->names[first]) ? "the %s GPU" : "%s",
+                        list->names[first]);
+        if (end > first + 1) {
+            hwr_text_format(text, " to %s", list->names[end - 1]);
+        }
+        first = end;
+    }
+}
+
+static void put_shared_sentence(hwr_text *text, hwr_problem_group group,
+                                const hwr_particulars *particulars) {
+    device_list list = list_devices(group, particulars);
+    hwr_text devices = {0}, opening = {0};
+    hwr_text_put(&devices, list.count > 1 ? "each of " : "");
+    put_devices(&devices, &list);
+    hwr_text_put(&opening, hwr_text_string(&devices));
+    bool opens_with_a_name = list.count == 1 && !is_backend_alone(list.names[0]);
+    if (!opens_with_a_name && opening.length) {
+        opening.data[0] = (char)(opening.data[0] - 'a' + 'A');
+    }
+    hwr_text_put(text, text->length ? " " : "");
+    hwr_particulars_put(text, particulars, hwr_text_string(&devices), hwr_text_string(&opening));
+    text->failed |= devices.failed || opening.failed;
+    hwr_text_free(&devices);
+    hwr_text_free(&opening);
+}
+
+static void put_particulars(hwr_text *text, hwr_problem_group group) {
+    const hwr_particulars *said[4 * HWR_FIGURE_END];
+    size_t said_count = 0;
+    bool has_more = false;
+    for (const hwr_problem *problem = group.first; problem < group.end; problem++) {
+        const hwr_particulars *own = &problem->particulars;
+        bool is_new = own->sentence != NULL;
+        size_t alike = 0;
+        for (size_t i = 0; is_new && i < said_count; i++) {
+            is_new = !hwr_particulars_are_same(said[i], own);
+            alike += said[i]->sentence == own->sentence && said[i]->word == own->word;
+        }
+        if (is_new && alike < MOST_LIKE_SENTENCES && said_count < HWR_COUNT_OF(said)) {
+            said[said_count++] = own;
+            put_shared_sentence(text, group, own);
         } else {
-            const char *backend =
-                hwr_term_name(hwr_backend_names, hwr_request_parse(names[first]).backend);
-            hwr_text_format(text, backend ? "the %s GPU" : "a GPU", backend);
+            has_more |= is_new;
         }
     }
-    return count;
-}
-
-// Where a sign's words name its own device, or NULL. `cuda:1` is no part of `cuda:12`.
-static const char *own_name_in(const hwr_sign *sign) {
-    const char *at = sign->device ? strstr(hwr_text_string(&sign->words), sign->device) : NULL;
-    return at && strchr(sign->device, ':') && !hwr_is_digit(at[strlen(sign->device)]) ? at : NULL;
-}
-
-static bool say_the_same(const hwr_sign *one, const hwr_sign *other) {
-    const char *words = hwr_text_string(&one->words), *others = hwr_text_string(&other->words);
-    const char *name = own_name_in(one), *other_name = own_name_in(other);
-    if (!name || !other_name) {
-        return strcmp(words, others) == 0;
-    }
-    return name - words == other_name - others &&
-           strncmp(words, others, (size_t)(name - words)) == 0 &&
-           strcmp(name + strlen(one->device), other_name + strlen(other->device)) == 0;
-}
-
-// A device's name keeps its case.
-static void capitalize(hwr_text *text, size_t start) {
-    const char *word = hwr_text_string(text) + start;
-    if (start < text->length && hwr_is_lower(*word) && word[strcspn(word, ": ")] != ':' &&
-        strncmp(word, "cpu ", strlen("cpu ")) != 0) {
-        text->data[start] = (char)(*word - 'a' + 'A');
-    }
-}
-
-// The sentence of `first`, for it and for the signs in `left` that say the same, which it takes
-// out.
-static void put_shared_sentence(hwr_text *text, selection *left, size_t first) {
-    const hwr_sign *sign = &left->signs[first];
-    selection alike = {left->signs, left->count};
-    size_t count = 0, start = text->length;
-    for (size_t i = first; i < left->count; i++) {
-        alike.chosen[i] = left->chosen[i] && say_the_same(sign, &left->signs[i]);
-        left->chosen[i] &= !alike.chosen[i];
-        count += alike.chosen[i];
-    }
-    const char *words = hwr_text_string(&sign->words), *name = own_name_in(sign);
-    if (name && count > 1) {
-        hwr_text_format(text, "%.*seach", (int)(name - words), words);
-        if (count < left->count) {
-            hwr_text_put(text, " of ");
-            put_devices(text, &alike);
-        }
-        words = name + strlen(sign->device);
-    }
-    hwr_text_put(text, words);
-    capitalize(text, start);
-}
-
-static void put_signs(hwr_text *text, selection left) {
-    size_t sentences = 0;
-    for (size_t i = 0; i < left.count; i++) {
-        if (left.chosen[i] && sentences++ < MOST_SENTENCES) {
-            hwr_text_put(text, i ? " " : "");
-            put_shared_sentence(text, &left, i);
-        }
-    }
-    if (sentences > MOST_SENTENCES) {
-        hwr_text_put(text, " The like holds for ");
-        put_devices(text, &left);
-        hwr_text_put(text, ".");
-    }
-    const char *advice = hwr_problem_about(left.signs->problem)->advice.try_next;
-    hwr_text_format(text, advice ? " %s\n" : "\n", advice);
+    hwr_text_put(text, has_more ? " The like holds for the others." : "");
 }
 
 static void put_part(hwr_text *text, const char *label, const char *value) {
@@ -127,132 +111,132 @@ static void put_part(hwr_text *text, const char *label, const char *value) {
     }
 }
 
-static void put_failed_step(hwr_text *text, const hwr_tested *failed) {
-    hwr_text_format(text, "%s at stage %s", hwr_tested_failure_name(failed),
-                    hwr_term_name(hwr_stage_names, failed->stage));
-    put_part(text, "check", hwr_term_name(hwr_check_names, failed->failed_check));
-    put_part(text, "step", hwr_term_name(hwr_operation_names, failed->failed_operation));
-    put_part(text, "number format", hwr_term_name(hwr_dtype_names, failed->failed_dtype));
-    put_part(text, "with", failed->failed_peer);
-    if (!isnan(failed->vendor_code)) {
-        // Level Zero's codes are large, and documented in hex.
-        unsigned code = (unsigned)failed->vendor_code;
-        hwr_text_format(text, code > 0xFFFF ? ", vendor code 0x%08x" : ", vendor code %u", code);
+static void put_failed_step(hwr_text *text, const hwr_attempt *failed) {
+    const hwr_symptoms *symptoms = &failed->symptoms;
+    hwr_text_format(text, "%s at stage %s", hwr_attempt_failure_name(failed), symptoms->stage);
+    put_part(text, "check", hwr_term_name(hwr_check_names, symptoms->check));
+    put_part(text, "step", hwr_term_name(hwr_operation_names, symptoms->operation));
+    put_part(text, "number format", hwr_term_name(hwr_dtype_names, symptoms->dtype));
+    put_part(text, "with", symptoms->peer);
+    if (symptoms->vendor_code) { // Level Zero's codes are large, and documented in hex
+        hwr_text_format(
+            text, symptoms->vendor_code > 0xFFFF ? ", vendor code 0x%08x" : ", vendor code %u",
+            symptoms->vendor_code);
     }
 }
 
-static void put_particulars(hwr_text *text, const hwr_contents *contents,
-                            const hwr_tested *failed) {
-    hwr_failure_particulars_put(text, contents, failed);
-    if (failed->missing_gpus) {
-        hwr_text_format(text, " %u %s missing, and not tested.", failed->missing_gpus,
-                        failed->missing_gpus > 1 ? "GPUs are" : "GPU is");
-    }
-}
-
-// Devices that are explained alike share the words. Returns the first, with only the number format
-// that all share; or a zeroed one if the problem is no test's failure.
-static hwr_tested put_failures(hwr_notice *notice, const hwr_contents *contents,
-                               const hwr_assessment *assessment) {
-    hwr_tested first = {0};
-    hwr_explanation said = {0};
-    hwr_text *text = &notice->words;
-    for (size_t i = 0; i < contents->device_count; i++) {
-        hwr_tested failed = hwr_contents_failure_at(contents, i);
-        if (failed.result != HWR_RESULT_FAILED ||
-            hwr_problem_of_failure(&failed) != notice->problem) {
-            continue;
+void hwr_title_put(hwr_text *text, hwr_problem_group group, const char *subject) {
+    const hwr_problem_row *kind = hwr_kind_about(group.first->kind);
+    hwr_dtype shared_dtype = group.first->attempt ? group.first->attempt->symptoms.dtype : 0;
+    bool is_pytorchs_alone = !kind->names_pytorch;
+    for (const hwr_problem *problem = group.first; problem < group.end; problem++) {
+        const hwr_attempt *attempt = problem->attempt;
+        if (!attempt || attempt->symptoms.dtype != shared_dtype) {
+            shared_dtype = HWR_DTYPE_NONE;
         }
-        bool is_faulty = hwr_assessment_worst_for(assessment, failed.name) == HWR_SEVERITY_FAULT;
-        hwr_explanation words = hwr_explanation_new(contents, &failed, is_faulty);
-        if (!first.result) {
-            first = failed;
-            put_failed_step(&notice->where, &failed);
-            hwr_text_put(text, hwr_text_string(&words.happened));
-        } else if (!hwr_explanations_are_same(&words, &said)) {
-            hwr_text_format(text, "\nTry this: %s\nOn %s: %s", hwr_text_string(&said.try_next),
-                            failed.name, hwr_text_string(&words.happened));
-        }
-        first.failed_dtype = failed.failed_dtype == first.failed_dtype ? first.failed_dtype : 0;
-        put_particulars(text, contents, &failed);
-        text->failed |= words.happened.failed || words.try_next.failed;
-        hwr_explanation_free(&said);
-        said = words;
+        is_pytorchs_alone &=
+            attempt && attempt->means == HWR_MEANS_PYTORCH && attempt->symptoms.cause;
     }
-    if (first.result) {
-        hwr_text_format(text, "\nTry this: %s\n", hwr_text_string(&said.try_next));
+    device_list list = list_devices(group, NULL);
+    hwr_text devices = {0};
+    put_devices(&devices, &list);
+    hwr_sentence_put(text, kind->title,
+                     (hwr_mark[]){{"device", subject ? subject : hwr_text_string(&devices)}, {0}});
+    if (shared_dtype) {
+        hwr_text_format(text, " in %s", hwr_term_name(hwr_dtype_names, shared_dtype));
     }
-    hwr_explanation_free(&said);
-    return first;
+    hwr_text_put(text, is_pytorchs_alone ? " under PyTorch" : "");
+    text->failed |= devices.failed;
+    hwr_text_free(&devices);
 }
 
-void hwr_title_put(hwr_text *text, hwr_problem problem, const hwr_tested *failed,
-                   const char *subject) {
-    // No one GPU stands out, so none is named.
-    if (failed && failed->suspect == HWR_SUSPECT_PLATFORM) {
-        hwr_text_put(text, "copies between GPUs went wrong");
-        return;
-    }
-    const char *title = hwr_problem_about(problem)->title, *mark = strchr(title, '@');
-    hwr_text_format(text, "%.*s%s%s", (int)strcspn(title, "@"), title, mark ? subject : "",
-                    mark ? mark + 1 : "");
-    if (failed && failed->failed_dtype) {
-        hwr_text_format(text, " in %s", hwr_term_name(hwr_dtype_names, failed->failed_dtype));
-    }
-    if (failed && failed->stage == HWR_STAGE_FRAMEWORK && !strstr(title, "PyTorch")) {
-        hwr_text_put(text, " under PyTorch");
-    }
+static bool is_explained_as(const hwr_assessment *assessment, const hwr_problem *problem,
+                            const hwr_advice *advice) {
+    hwr_advice own = hwr_advice_new(assessment, problem);
+    bool is_same = strcmp(hwr_text_string(&own.happened), hwr_text_string(&advice->happened)) == 0;
+    hwr_advice_free(&own);
+    return is_same;
 }
 
-hwr_notice hwr_notice_new(const hwr_contents *contents, const hwr_assessment *assessment,
-                          size_t *next) {
-    selection all = {&assessment->signs[*next]};
-    do {
-        if (all.count < HWR_COUNT_OF(all.chosen)) {
-            all.chosen[all.count++] = true;
-        }
-    } while (!hwr_assessment_closes_problem(assessment, (*next)++));
-    hwr_notice notice = {all.signs->problem, hwr_problem_about(all.signs->problem)->severity};
-    hwr_tested failed = put_failures(&notice, contents, assessment);
-    if (!failed.result) {
-        put_signs(&notice.words, all);
+// For the first of `left` and those after it that are explained alike. Returns the rest.
+static hwr_problem_group add_advice(hwr_notice *notice, const hwr_assessment *assessment,
+                                    hwr_problem_group left) {
+    hwr_advice advice = hwr_advice_new(assessment, left.first);
+    hwr_problem_group alike = {left.first, left.first + 1};
+    while (alike.end < left.end && is_explained_as(assessment, alike.end, &advice)) {
+        alike.end++;
     }
-    hwr_text subject = {0};
-    if (!put_devices(&subject, &all)) {
-        hwr_text_put(&subject, "a GPU");
+    hwr_text happened = {.failed = advice.happened.failed};
+    if (notice->advice_count) {
+        device_list list = list_devices(alike, NULL);
+        hwr_text_put(&happened, "On ");
+        put_devices(&happened, &list);
+        hwr_text_put(&happened, ": ");
     }
-    hwr_title_put(&notice.title, notice.problem, &failed, hwr_text_string(&subject));
-    notice.words.failed |= subject.failed || notice.title.failed || notice.where.failed;
-    hwr_text_free(&subject);
+    hwr_text_put(&happened, hwr_text_string(&advice.happened));
+    put_particulars(&happened, alike);
+    hwr_text_free(&advice.happened);
+    advice.happened = happened;
+
+    hwr_advice *all = hwr_array_grow(notice->advice, notice->advice_count, sizeof advice);
+    notice->title.failed |= !all || advice.happened.failed || advice.try_next.failed;
+    if (all) {
+        notice->advice = all;
+        all[notice->advice_count++] = advice;
+    } else {
+        hwr_advice_free(&advice);
+    }
+    return (hwr_problem_group){alike.end, left.end};
+}
+
+hwr_notice hwr_notice_new(const hwr_assessment *assessment, hwr_problem_group group) {
+    const hwr_problem *first = group.first;
+    hwr_notice notice = {first->kind, hwr_verdict_of(first->blame)};
+    hwr_title_put(&notice.title, group, NULL);
+    if (first->attempt && first->attempt->state == HWR_ATTEMPT_FAILED) {
+        put_failed_step(&notice.where, first->attempt);
+    }
+    while (group.first < group.end) {
+        group = add_advice(&notice, assessment, group);
+    }
     return notice;
 }
 
 void hwr_notice_free(hwr_notice *notice) {
+    for (size_t i = 0; i < notice->advice_count; i++) {
+        hwr_advice_free(&notice->advice[i]);
+    }
+    free(notice->advice);
     hwr_text_free(&notice->title);
-    hwr_text_free(&notice->words);
     hwr_text_free(&notice->where);
 }
 
-const char *hwr_severity_label(hwr_severity severity) {
-    static hwr_names labels = {"Fault", "Unusable", "Untested", "Warning", "OK", NULL};
-    return hwr_term_name(labels, severity);
+static void put_notice(hwr_screen screen, const hwr_notice *notice) {
+    hwr_text title = {.failed = notice->title.failed}, words = {0};
+    hwr_text_format(&title, "%s: %s (%s)", hwr_term_name(hwr_severity_labels, notice->verdict),
+                    hwr_text_string(&notice->title), hwr_kind_name(notice->kind));
+    for (const hwr_advice *each = notice->advice; each < notice->advice + notice->advice_count;
+         each++) {
+        hwr_text_format(&words, "%s\n", hwr_text_string(&each->happened));
+        if (each->try_next.length) {
+            hwr_text_format(&words, "Try this: %s\n", each->try_next.data);
+        }
+    }
+    if (notice->where.length) {
+        hwr_text_format(&words, "Where: %s.\n", notice->where.data);
+    }
+    hwr_screen_wrap(screen, notice->verdict, hwr_text_string(&title), 0, 2);
+    hwr_screen_wrap(screen, HWR_VERDICT_NONE, hwr_text_string(&words), 2, 2);
+    screen.text->failed |= title.failed || words.failed;
+    hwr_text_free(&title);
+    hwr_text_free(&words);
 }
 
-void hwr_notices_put(hwr_screen screen, const hwr_contents *contents,
-                     const hwr_assessment *assessment) {
-    hwr_text_put(screen.text, assessment->sign_count ? "\n" : "");
-    for (size_t next = 0; next < assessment->sign_count;) {
-        hwr_notice notice = hwr_notice_new(contents, assessment, &next);
-        hwr_text title = {0};
-        hwr_text_format(&title, "%s: %s (%s)", hwr_severity_label(notice.severity),
-                        hwr_text_string(&notice.title), hwr_problem_name(notice.problem));
-        if (notice.where.length) {
-            hwr_text_format(&notice.words, "Where: %s.\n", notice.where.data);
-        }
-        hwr_screen_wrap(screen, notice.severity, hwr_text_string(&title), 0, 2);
-        hwr_screen_wrap(screen, HWR_SEVERITY_NONE, hwr_text_string(&notice.words), 2, 2);
-        screen.text->failed |= title.failed || notice.words.failed;
-        hwr_text_free(&title);
+void hwr_notices_put(hwr_screen screen, const hwr_assessment *assessment) {
+    hwr_text_put(screen.text, assessment->problem_count ? "\n" : "");
+    for (hwr_problem_group group = {0}; hwr_assessment_next_group(assessment, &group);) {
+        hwr_notice notice = hwr_notice_new(assessment, group);
+        put_notice(screen, &notice);
         hwr_notice_free(&notice);
     }
 }

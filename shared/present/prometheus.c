@@ -1,7 +1,7 @@
 // No value in a valid report has a quote, a backslash or a line break, so none needs escaping.
 #include "present/prometheus.h"
 
-#include "assess/assessment.h"
+#include "assess/answers.h"
 
 #include <math.h>
 #include <string.h>
@@ -41,32 +41,29 @@ static void put_sample(metric *m, double value, const char *labels, ...) {
 
 #define OF_DEVICE "{device=\"%s\"}"
 
-static void put_assessment(hwr_text *text, const hwr_contents *contents) {
-    hwr_assessment assessment = hwr_assessment_new(contents);
+static void put_assessment(hwr_text *text, const hwr_assessment *assessment) {
     metric verdicts = {text, "verdict", "1 for the report's verdict, and 0 for the others."};
     metric problems = {text, "problem", "A kind of problem that a device has."};
-    for (hwr_severity each = HWR_SEVERITY_NONE + 1; each < HWR_SEVERITY_END; each++) {
-        put_sample(&verdicts, each == assessment.severity, "{verdict=\"%s\"}",
-                   hwr_term_name(hwr_severity_verdicts, each));
+    for (hwr_verdict each = HWR_VERDICT_NONE + 1; each < HWR_VERDICT_END; each++) {
+        put_sample(&verdicts, each == hwr_verdict_of(assessment->blame), "{verdict=\"%s\"}",
+                   hwr_term_name(hwr_verdict_names, each));
     }
-    for (size_t i = 0; i < assessment.sign_count; i++) {
-        const hwr_sign *sign = &assessment.signs[i];
+    HWR_EACH_PROBLEM(problem, assessment) {
+        const char *device = hwr_problem_device_name(problem);
         put_sample(&problems, 1, "{kind=\"%s\",severity=\"%s\",device=\"%s\"}",
-                   hwr_problem_name(sign->problem),
-                   hwr_term_name(hwr_severity_names, hwr_problem_about(sign->problem)->severity),
-                   sign->device ? sign->device : "");
+                   hwr_kind_name(problem->kind),
+                   hwr_term_name(hwr_severity_names, hwr_verdict_of(problem->blame)),
+                   device ? device : "");
     }
-    text->failed |= assessment.out_of_memory;
-    hwr_assessment_free(&assessment);
 }
 
-static void put_devices(hwr_text *text, const hwr_contents *contents) {
-    metric passed = {text, "device_passed", "1 if its tests passed, and 0 if one failed."};
-    for (size_t i = 0; i < contents->device_count; i++) {
-        const hwr_tested *device = &contents->devices[i];
-        if (device->result != HWR_RESULT_NOT_RUN) {
-            put_sample(&passed, device->result == HWR_RESULT_PASSED, "{device=\"%s\",model=\"%s\"}",
-                       device->name, device->model ? device->model : "");
+static void put_devices(hwr_text *text, const hwr_assessment *assessment) {
+    metric passed = {text, "device_passed", "1 if its verdict is ok or warning, and 0 otherwise."};
+    HWR_EACH_DEVICE(device, assessment->contents) {
+        if (device->role <= HWR_ROLE_SOUGHT && device->attempts.count) {
+            const char *model = device->hardware.model;
+            put_sample(&passed, hwr_account_is_pass((hwr_account){assessment, device}),
+                       "{device=\"%s\",model=\"%s\"}", device->name, model ? model : "");
         }
     }
 }
@@ -147,11 +144,12 @@ static void put_speeds(hwr_text *text, const hwr_benchmark *all, size_t count) {
     }
 }
 
-void hwr_prometheus_put(hwr_text *text, const hwr_contents *c) {
-    put_assessment(text, c);
+void hwr_prometheus_put(hwr_text *text, const hwr_assessment *assessment) {
+    const hwr_contents *c = assessment->contents;
+    put_assessment(text, assessment);
     put_sample(&(metric){text, "generated_timestamp_seconds", "When the report was made."},
                hwr_contents_generated_s(c), "%s", "");
-    put_devices(text, c);
+    put_devices(text, assessment);
     put_columns(text, of_gpus, c->gpus, c->gpu_count, sizeof *c->gpus);
     put_columns(text, of_memory_tests, c->memory_tests, c->memory_test_count,
                 sizeof *c->memory_tests);

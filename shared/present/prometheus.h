@@ -2,7 +2,7 @@
 // collector. Units are Prometheus's base ones. What a report lacks has no sample.
 #pragma once
 
-#include "report/contents.h"
+#include "assess/assessment.h"
 #include "json/text.h"
 
-void hwr_prometheus_put(hwr_text *text, const hwr_contents *contents);
+void hwr_prometheus_put(hwr_text *text, const hwr_assessment *assessment);

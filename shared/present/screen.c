@@ -3,20 +3,19 @@
 // On a narrower terminal, lines are left for it to break.
 #define LEAST_ROOM 16
 
-void hwr_screen_paint(hwr_screen screen, hwr_severity tone, const char *bytes, size_t length) {
-    static const char *const colours[HWR_SEVERITY_END] = {[HWR_SEVERITY_FAULT] = "\033[1;31m",
-                                                          [HWR_SEVERITY_UNUSABLE] = "\033[1;31m",
-                                                          [HWR_SEVERITY_UNTESTED] = "\033[1m",
-                                                          [HWR_SEVERITY_WARNING] = "\033[33m",
-                                                          [HWR_SEVERITY_OK] = "\033[1;32m"};
+void hwr_screen_paint(hwr_screen screen, hwr_verdict tone, const char *bytes, size_t length) {
+    static const char *const colours[HWR_VERDICT_END] = {[HWR_VERDICT_FAULTY] = "\033[1;31m",
+                                                         [HWR_VERDICT_UNUSABLE] = "\033[1;31m",
+                                                         [HWR_VERDICT_UNTESTED] = "\033[1m",
+                                                         [HWR_VERDICT_WARNING] = "\033[33m",
+                                                         [HWR_VERDICT_OK] = "\033[1;32m"};
     bool is_coloured = tone && screen.style.has_colour;
     hwr_text_put(screen.text, is_coloured ? colours[tone] : "");
     hwr_text_add(screen.text, bytes, length);
     hwr_text_put(screen.text, is_coloured ? "\033[0m" : "");
 }
 
-void hwr_screen_wrap(hwr_screen screen, hwr_severity tone, const char *lines, int indent,
-                     int hang) {
+void hwr_screen_wrap(hwr_screen screen, hwr_verdict tone, const char *lines, int indent, int hang) {
     for (size_t margin = (size_t)indent; *lines; margin = (size_t)hang) {
         size_t width = screen.style.width;
         size_t length =

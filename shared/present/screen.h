@@ -1,7 +1,7 @@
-// Text for a terminal: wrapped between words, and coloured by severity.
+// Text for a terminal: wrapped between words, and coloured by verdict.
 #pragma once
 
-#include "assess/problems.h"
+#include "terms.h"
 #include "json/text.h"
 
 // Zeroed, it is for a file or a pipe.
@@ -16,7 +16,7 @@ typedef struct {
 } hwr_screen;
 
 // A `tone` of NONE is plain.
-void hwr_screen_paint(hwr_screen screen, hwr_severity tone, const char *bytes, size_t length);
+void hwr_screen_paint(hwr_screen screen, hwr_verdict tone, const char *bytes, size_t length);
 
 // Ends each of `lines`. The first has `indent` spaces before it, and every later one `hang`.
-void hwr_screen_wrap(hwr_screen screen, hwr_severity tone, const char *lines, int indent, int hang);
+void hwr_screen_wrap(hwr_screen screen, hwr_verdict tone, const char *lines, int indent, int hang);

@@ -38,39 +38,27 @@ static void show_row(const hwr_row *row, void *context) {
         hwr_text_truncate(&line, strlen(path));
         hwr_text_format(&line, "\n%s", row->value);
     }
-    hwr_screen_wrap(shown->screen, HWR_SEVERITY_NONE, hwr_text_string(&line), 2,
+    hwr_screen_wrap(shown->screen, HWR_VERDICT_NONE, hwr_text_string(&line), 2,
                     is_cramped || width < 2 * PATH_WIDTH ? 4 : PATH_WIDTH + 3);
     output->failed |= line.failed;
     hwr_text_free(&line);
 }
 
-static void show_outcome(hwr_screen screen, const hwr_contents *contents,
-                         const hwr_assessment *assessment) {
-    hwr_summary summary = hwr_summary_new(contents, assessment);
-    hwr_text_format(&summary.details, "%s This is self-reported, not independently verified.",
-                    hwr_text_string(&summary.verdict));
-    hwr_screen_wrap(screen, assessment->severity, hwr_text_string(&summary.headline), 0, 0);
-    hwr_screen_wrap(screen, HWR_SEVERITY_NONE, hwr_text_string(&summary.details), 0, 0);
-    screen.text->failed |= summary.headline.failed || summary.details.failed;
-    hwr_summary_free(&summary);
-}
-
 void hwr_command_show(const hwr_review *review, const hwr_choices *choices, hwr_answer *answer) {
-    const hwr_report *report = hwr_answer_pick_report(review, choices, answer);
-    if (!report) {
+    const hwr_entry *entry = hwr_answer_pick_report(review, choices, answer);
+    if (!entry) {
         return;
     }
-    const hwr_contents *contents = report->contents;
     hwr_screen screen = {&answer->output, choices->style};
-    hwr_assessment assessment = hwr_assessment_new(contents);
-    hwr_figures figures = {.screen = screen, .assessment = &assessment};
-    show_outcome(screen, contents, &assessment);
-    hwr_tables_add_overview(contents, "ok", &figures);
-    hwr_notices_put(screen, contents, &assessment);
-    hwr_tables_add(contents, &figures);
-    hwr_assessment_free(&assessment);
+    hwr_figures figures = {.screen = screen, .assessment = entry->assessment};
+    hwr_summary_put(screen, entry->assessment);
+    hwr_screen_wrap(screen, HWR_VERDICT_NONE, "This is self-reported, not independently verified.",
+                    0, 0);
+    hwr_tables_add_overview(&figures);
+    hwr_notices_put(screen, entry->assessment);
+    hwr_tables_add(entry->report.contents, &figures);
     for (hwr_group group = HWR_GROUP_REQUIRED; group < HWR_GROUP_END; group++) {
         section shown = {screen, group, false};
-        screen.text->failed |= !hwr_rows_visit(report, &choices->drops, show_row, &shown);
+        screen.text->failed |= !hwr_rows_visit(&entry->report, &choices->drops, show_row, &shown);
     }
 }

@@ -1,99 +1,104 @@
 #include "present/summary.h"
 
-#include "assess/framework.h"
+#include "assess/answers.h"
 #include "assess/words.h"
-#include "intake/status.h"
 #include "present/notices.h"
 
-#include <string.h>
+static void put_device(hwr_text *text, const hwr_device_record *device) {
+    hwr_text_put(text, device->name);
+    if (device->hardware.model) {
+        hwr_text_format(text, " (%s)", device->hardware.model);
+    }
+}
 
-static void put_device(hwr_text *text, const hwr_tested *device) {
-    if (device->is_selected || strchr(device->name, ':')) {
-        hwr_text_put(text, device->name);
+static void put_passed(hwr_text *text, const hwr_contents *contents) {
+    size_t count = hwr_contents_count_selected(contents, HWR_BACKEND_NONE);
+    if (count > 1) {
+        hwr_text_format(text, "Passed on all %zu devices", count);
     } else {
-        hwr_text_format(text, device->backend ? "the %s GPU" : "a GPU",
-                        hwr_term_name(hwr_backend_names, device->backend));
-    }
-    if (device->model) {
-        hwr_text_format(text, " (%s)", device->model);
+        hwr_text_put(text, "Passed on ");
+        put_device(text, contents->lead);
     }
 }
 
-static void put_worst_problem(hwr_text *headline, const hwr_contents *contents,
-                              const hwr_assessment *assessment) {
-    if (assessment->sign_count) {
-        hwr_notice worst = hwr_notice_new(contents, assessment, &(size_t){0});
-        hwr_text_format(headline, ", but %s", hwr_text_string(&worst.title));
-        headline->failed |= worst.words.failed;
-        hwr_notice_free(&worst);
+static void put_worst_problem(hwr_text *headline, const hwr_assessment *assessment) {
+    hwr_problem_group worst = {0};
+    hwr_assessment_next_group(assessment, &worst);
+    const hwr_device_record *device = worst.first->device;
+    hwr_text named = {0};
+    if (device && device->role == HWR_ROLE_SELECTED && device == worst.end[-1].device) {
+        put_device(&named, device);
+    }
+    hwr_title_put(headline, worst, named.data);
+    hwr_text_free(&named);
+}
+
+static void describe_pytorchs_pass(hwr_text *lines, const hwr_assessment *assessment) {
+    const hwr_contents *contents = assessment->contents;
+    const hwr_framework *framework = &contents->framework;
+    uint32_t checked = framework->outcome.checked_dtypes;
+    uint32_t without_autocast =
+        checked & ~framework->outcome.autocast_dtypes & ~HWR_BIT(HWR_DTYPE_FP32);
+    uint32_t skipped = (HWR_BIT(HWR_DTYPE_FP16) | HWR_BIT(HWR_DTYPE_BF16)) & ~checked;
+    hwr_text_put(lines, "Your PyTorch");
+    if (framework->version) {
+        hwr_text_format(lines, " %s", framework->version);
+    }
+    if (framework->build) {
+        hwr_text_format(lines, ", %s,", hwr_build_words(framework->build));
+    }
+    hwr_text_put(lines, " passed in ");
+    hwr_terms_put(lines, hwr_dtype_names, checked);
+    if (without_autocast) {
+        hwr_text_put(lines, ", with no step under autocast in ");
+        hwr_terms_put(lines, hwr_dtype_names, without_autocast);
+    }
+    if (contents->lead->backend == HWR_BACKEND_CPU) {
+        hwr_text_put(lines, ", on the CPU");
+    } else if (assessment->blame == HWR_BLAME_NOTHING) {
+        hwr_text_put(lines, ". If training still goes wrong, look at the program and its data");
+    }
+    hwr_text_put(lines, ".\n");
+    if (skipped) {
+        hwr_text_put(lines, "Note: it was not tested in ");
+        hwr_terms_put(lines, hwr_dtype_names, skipped);
+        hwr_text_put(lines, ", which this PyTorch does not offer on this device or system.\n");
     }
 }
 
-static void describe_pass(const hwr_contents *contents, const hwr_assessment *assessment,
-                          hwr_summary *summary) {
-    const hwr_tested *lead = &contents->lead;
-    if (contents->device_count > 1) {
-        hwr_text_format(&summary->headline, "Passed on all %zu devices", contents->device_count);
-    } else {
-        hwr_text_put(&summary->headline, "Passed on ");
-        put_device(&summary->headline, lead);
+static void describe_pass(hwr_text *lines, const hwr_assessment *assessment) {
+    const hwr_contents *contents = assessment->contents;
+    const hwr_attempt *self_test = hwr_attempts_lead(&contents->lead->attempts);
+    hwr_text_put(lines, "A tiny model trained correctly");
+    if (self_test->dtypes) {
+        hwr_text_put(lines, ", and matrix products were right in ");
+        hwr_terms_put(lines, hwr_dtype_names, self_test->dtypes);
     }
-    hwr_text_put(&summary->details, "A tiny model trained correctly");
-    if (lead->checked_dtypes) {
-        hwr_text_put(&summary->details, ", and matrix products were right in ");
-        hwr_terms_put(&summary->details, hwr_dtype_names, lead->checked_dtypes);
+    if (self_test->library) {
+        hwr_text_format(lines, " (%s)", hwr_term_name(hwr_library_names, self_test->library));
     }
-    if (lead->library) {
-        hwr_text_format(&summary->details, " (%s)",
-                        hwr_term_name(hwr_library_names, lead->library));
+    hwr_text_put(lines, ".\n");
+    if (contents->framework.outcome.result == HWR_RESULT_PASSED) {
+        describe_pytorchs_pass(lines, assessment);
     }
-    hwr_text_put(&summary->details, ".\n");
-    hwr_framework_put_pass(&summary->details, contents, assessment);
-}
-
-// The first of the worst, so that one card's broken install does not hide another's fault.
-static const hwr_tested *worst_failure(const hwr_contents *contents) {
-    const hwr_tested *worst = hwr_contents_find_device(contents, HWR_RESULT_FAILED);
-    for (const hwr_tested *other = worst; other < contents->devices + contents->device_count;
-         other++) {
-        if (other->result == HWR_RESULT_FAILED &&
-            hwr_severity_of_failure(other) < hwr_severity_of_failure(worst)) {
-            worst = other;
+    HWR_EACH_DEVICE(device, contents) {
+        if (device->has_only_pytorch) {
+            hwr_text_format(lines,
+                            "Note on %s: hwreport has no back end or runtime for this device, so "
+                            "only PyTorch was tried.\n",
+                            device->name);
         }
     }
-    return worst;
 }
 
-static void describe_failure(const hwr_contents *contents, hwr_summary *summary) {
-    const hwr_tested *worst = worst_failure(contents);
-    const hwr_tested *working = hwr_contents_find_device(contents, HWR_RESULT_PASSED);
-    hwr_tested failed = hwr_contents_failure_at(contents, (size_t)(worst - contents->devices));
-    bool could_not_run = hwr_status_of_device(&failed) == HWR_STATUS_COULD_NOT_RUN;
-    hwr_problem problem = hwr_problem_of_failure(&failed);
-    hwr_text device = {0};
-    put_device(&device, &failed);
-    hwr_text_put(&summary->headline, could_not_run                             ? "Could not run: "
-                                     : problem == HWR_PROBLEM_FRAMEWORK_FAILED ? ""
-                                                                               : "Failed: ");
-    hwr_title_put(&summary->headline, problem, &failed, hwr_text_string(&device));
-    summary->headline.failed |= device.failed;
-    hwr_text_free(&device);
-
-    size_t others = 0;
-    for (const hwr_tested *other = contents->devices;
-         other < contents->devices + contents->device_count; other++) {
-        others += other != worst && other->result == HWR_RESULT_FAILED &&
-                  other->suspect != HWR_SUSPECT_PLATFORM;
-    }
-    if (others) {
-        hwr_text_format(&summary->headline, ", and %zu more failed", others);
-    }
-    if (working) {
-        hwr_text_format(&summary->details, "%s passed, so use `--device %s` meanwhile.\n",
-                        working->name, working->name);
-    }
-    if (could_not_run) {
-        hwr_text_put(&summary->details, "This says nothing of the hardware.\n");
+static void offer_a_sound_gpu(hwr_text *lines, const hwr_assessment *assessment) {
+    HWR_EACH_DEVICE(device, assessment->contents) {
+        if (device->backend != HWR_BACKEND_CPU && assessment->contents->listed_count &&
+            hwr_account_is_pass((hwr_account){assessment, device})) {
+            hwr_text_format(lines, "No fault was found in %s, so use `--device %s` meanwhile.\n",
+                            device->name, device->name);
+            return;
+        }
     }
 }
 
@@ -122,47 +127,54 @@ static void put_gaps(hwr_text *lines, const hwr_contents *contents, const hwr_be
     if (speeds->untested_peers.count) {
         hwr_text_format(lines, "Note: no copy could be tried from %s to ", speeds->name);
         hwr_peer_figures_put(lines, &speeds->untested_peers);
-        hwr_text_put(lines, "\n");
+        hwr_text_put(lines, ".\n");
     }
     if (speeds->not_judged) {
         put_unjudged(lines, contents, speeds);
     }
 }
 
-static void put_verdict(hwr_text *lines, const hwr_assessment *assessment) {
-    hwr_text_format(lines, "Verdict: %s",
-                    hwr_term_name(hwr_severity_verdicts, assessment->severity));
-    for (size_t i = 0; i < assessment->sign_count; i++) {
-        if (hwr_assessment_opens_problem(assessment, i)) {
-            hwr_text_format(lines, "%s%s", i ? ", " : " (",
-                            hwr_problem_name(assessment->signs[i].problem));
-        }
-    }
-    hwr_text_put(lines, assessment->sign_count ? ")." : ".");
-}
-
-hwr_summary hwr_summary_new(const hwr_contents *contents, const hwr_assessment *assessment) {
-    hwr_summary summary = {.headline = {.failed = assessment->out_of_memory}};
-    if (contents->lead.result == HWR_RESULT_PASSED) {
-        describe_pass(contents, assessment, &summary);
-        put_worst_problem(&summary.headline, contents, assessment);
-    } else if (contents->lead.result == HWR_RESULT_FAILED) {
-        describe_failure(contents, &summary);
+hwr_summary hwr_summary_new(const hwr_assessment *assessment) {
+    const hwr_contents *contents = assessment->contents;
+    hwr_verdict verdict = hwr_verdict_of(assessment->blame);
+    hwr_summary summary = {0};
+    hwr_text_format(&summary.headline, "Verdict: %s", hwr_term_name(hwr_verdict_names, verdict));
+    if (verdict == HWR_VERDICT_OK) {
+        hwr_text_put(&summary.headline, ". ");
+        put_passed(&summary.headline, contents);
     } else {
-        hwr_text_format(&summary.headline, "Not run: imported from %s", contents->imported_from);
-        hwr_text_put(&summary.details, "hwreport tested nothing. Any figures come from that tool's "
-                                       "own methods, and do not compare with hwreport's.\n");
+        hwr_text_put(&summary.headline, ", because ");
+        put_worst_problem(&summary.headline, assessment);
+    }
+    if (verdict == HWR_VERDICT_WARNING) {
+        put_passed(&summary.details, contents);
+        hwr_text_put(&summary.details, ". ");
+    }
+    if (verdict >= HWR_VERDICT_WARNING) {
+        describe_pass(&summary.details, assessment);
+    } else if (verdict == HWR_VERDICT_UNTESTED) {
+        hwr_text_put(&summary.details, "This neither clears nor accuses the hardware.\n");
+    } else {
+        offer_a_sound_gpu(&summary.details, assessment);
     }
     for (size_t i = 0; i < contents->benchmark_count; i++) {
         put_gaps(&summary.details, contents, &contents->benchmarks[i]);
     }
-    put_verdict(&summary.verdict, assessment);
-    summary.headline.failed |= summary.details.failed || summary.verdict.failed;
+    summary.headline.failed |= summary.details.failed;
     return summary;
 }
 
 void hwr_summary_free(hwr_summary *summary) {
     hwr_text_free(&summary->headline);
     hwr_text_free(&summary->details);
-    hwr_text_free(&summary->verdict);
+}
+
+void hwr_summary_put(hwr_screen screen, const hwr_assessment *assessment) {
+    hwr_summary summary = hwr_summary_new(assessment);
+    hwr_text_put(&summary.headline, ".");
+    hwr_screen_wrap(screen, hwr_verdict_of(assessment->blame), hwr_text_string(&summary.headline),
+                    0, 0);
+    hwr_screen_wrap(screen, HWR_VERDICT_NONE, hwr_text_string(&summary.details), 0, 0);
+    screen.text->failed |= summary.headline.failed;
+    hwr_summary_free(&summary);
 }

@@ -1,13 +1,15 @@
-// A report's outcome in plain words. The runner, `show` and the page all use these.
+// A report's verdict in plain words. The runner, `show` and the page all lead with these.
 #pragma once
 
 #include "assess/assessment.h"
+#include "present/screen.h"
 
 typedef struct {
-    hwr_text headline;
-    hwr_text details; // sentences that are about no problem, each ending a line
-    hwr_text verdict; // a sentence with the assessment's codes
+    hwr_text headline; // the verdict, and why; with no full stop
+    hwr_text details;  // sentences that are about no problem, each ending a line
 } hwr_summary;
 
-hwr_summary hwr_summary_new(const hwr_contents *contents, const hwr_assessment *assessment);
+hwr_summary hwr_summary_new(const hwr_assessment *assessment);
 void hwr_summary_free(hwr_summary *summary);
+
+void hwr_summary_put(hwr_screen screen, const hwr_assessment *assessment);

@@ -15,9 +15,8 @@ void hwr_tables_mark_figure(hwr_figures *figures, const hwr_benchmark *speeds,
 // The benchmarks in brief, with a row for each device.
 void hwr_tables_add_headline_speeds(const hwr_contents *contents, hwr_figures *figures);
 
-// A row for each device. `if_no_sign` is the verdict on one that has no problem.
-void hwr_tables_add_overview(const hwr_contents *contents, const char *if_no_sign,
-                             hwr_figures *figures);
+// A row for each device.
+void hwr_tables_add_overview(hwr_figures *figures);
 
 static inline void hwr_tables_add(const hwr_contents *contents, hwr_figures *figures) {
     hwr_tables_add_inventory(contents, figures);

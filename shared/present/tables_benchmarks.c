@@ -18,18 +18,22 @@ static const char *method_note(const hwr_benchmark *speeds) {
 }
 
 static bool is_off(hwr_standing standing) {
-    return standing.verdict == HWR_VERDICT_LOW || standing.verdict == HWR_VERDICT_MEASURING_FAULT;
+    return standing.rating == HWR_RATING_LOW || standing.rating == HWR_RATING_MEASURING_FAULT;
 }
 
 void hwr_tables_mark_figure(hwr_figures *figures, const hwr_benchmark *speeds,
                             hwr_figure_id figure) {
     bool is_product = figure < HWR_FIGURE_H2D;
-    hwr_figure_mark(figures, speeds->missed_thresholds & HWR_BIT(figure), HWR_SEVERITY_FAULT);
+    HWR_EACH_PROBLEM(problem, figures->assessment) {
+        if (problem->figure == figure && problem->device->speeds == speeds) {
+            hwr_figure_mark(figures, true, hwr_verdict_of(problem->blame));
+        }
+    }
     hwr_figure_mark(figures,
                     (speeds->behind_siblings & HWR_BIT(figure)) ||
                         (is_product && is_off(speeds->products[figure].standing)) ||
                         (figure == HWR_FIGURE_D2D && is_off(speeds->memory.standing)),
-                    HWR_SEVERITY_WARNING);
+                    HWR_VERDICT_WARNING);
     if (figure == HWR_FIGURE_H2D || figure == HWR_FIGURE_D2H) {
         hwr_figure_mark_problem(figures, HWR_PROBLEM_SLOW_HOST_COPIES, speeds->name);
     }
@@ -60,8 +64,8 @@ static void add_directions(hwr_figures *figures, const hwr_copy_figures *copies)
 static void add_standing(hwr_figures *figures, hwr_standing standing) {
     hwr_figure_number(figures, standing.peak);
     hwr_figure_number(figures, standing.efficiency_percent);
-    hwr_figure_mark(figures, is_off(standing), HWR_SEVERITY_WARNING);
-    hwr_figure_word(figures, hwr_term_name(hwr_verdict_names, standing.verdict));
+    hwr_figure_mark(figures, is_off(standing), HWR_VERDICT_WARNING);
+    hwr_figure_word(figures, hwr_term_name(hwr_rating_names, standing.rating));
 }
 
 static void add_copies(hwr_figures *figures, const hwr_benchmark *all, size_t count) {
@@ -139,7 +143,7 @@ static void add_products_of_all(hwr_figures *figures, const hwr_benchmark *all, 
         hwr_figure_word(figures, speeds->name);
         for (hwr_dtype dtype = HWR_DTYPE_NONE + 1; dtype < HWR_DTYPE_END; dtype++) {
             hwr_standing standing = speeds->products[dtype].standing;
-            hwr_figure_mark(figures, is_off(standing), HWR_SEVERITY_WARNING);
+            hwr_figure_mark(figures, is_off(standing), HWR_VERDICT_WARNING);
             hwr_figure_number(figures, standing.efficiency_percent);
         }
         hwr_figure_end_row(figures);
@@ -179,11 +183,12 @@ static bool add_peer(hwr_figures *figures, const hwr_benchmark *from, const char
     const hwr_peer_figure *peer = hwr_peer_figures_find(&from->peers, to);
     bool has_failed = hwr_peer_figures_find(&from->failed_peers, to) != NULL;
     bool is_odd =
-        has_failed || (peer && (peer->is_through_host || peer->gb_per_s < ODD_PEER_SHARE * median));
-    hwr_figure_mark(figures, is_odd, HWR_SEVERITY_WARNING);
+        has_failed ||
+        (peer && (peer->is_direct == HWR_FLAG_FALSE || peer->gb_per_s < ODD_PEER_SHARE * median));
+    hwr_figure_mark(figures, is_odd, HWR_VERDICT_WARNING);
     if (has_failed) {
         hwr_figure_word(figures, "failed");
-    } else if (peer && peer->is_through_host) {
+    } else if (peer && peer->is_direct == HWR_FLAG_FALSE) {
         hwr_figure_cell(figures, "%.15g host", peer->gb_per_s);
     } else {
         hwr_figure_number(figures, peer ? peer->gb_per_s : NAN);
@@ -232,7 +237,7 @@ static void add_soaks(hwr_figures *figures, const hwr_benchmark *all, size_t cou
             hwr_figure_number(figures, soak->last_tflops);
             hwr_figure_mark_problem(figures, HWR_PROBLEM_SOAK_SLOWDOWN, speeds->name);
             hwr_figure_number(figures, soak->slowdown_percent);
-            hwr_figure_mark_problem(figures, HWR_PROBLEM_HOT, speeds->name);
+            hwr_figure_mark(figures, soak->heat.chip_c >= HWR_HOT_CHIP_C, HWR_VERDICT_WARNING);
             hwr_figure_number(figures, soak->heat.chip_c);
             hwr_figure_number(figures, soak->highest_power_w);
             hwr_figure_number(figures, soak->products);
@@ -248,10 +253,10 @@ void hwr_tables_add_benchmarks(const hwr_contents *contents, hwr_figures *figure
     if (!count) {
         return;
     }
+    const hwr_hardware *gpu = &contents->lead->hardware;
     // An imported report keeps no peak, so its figures are drawn against our own table's.
-    const hwr_peak *peak = contents->imported_from && contents->lead.model
-                               ? hwr_peak_find(contents->lead.model, contents->lead.memory_gib)
-                               : NULL;
+    const hwr_peak *peak =
+        contents->imported_from && gpu->model ? hwr_peak_find(gpu->model, gpu->memory_gib) : NULL;
     if (count > 1) {
         add_products_of_all(figures, all, count);
     }

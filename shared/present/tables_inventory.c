@@ -22,15 +22,18 @@ static void add_gpu_names(hwr_figures *figures, const hwr_contents *contents, si
 static void mark_field(hwr_figures *figures, const char *key, const hwr_gpu_state *gpu) {
     static const struct {
         const char *key;
-        hwr_problem problem;
+        hwr_problem_kind problem;
     } signs[] = {{"pcie_width", HWR_PROBLEM_NARROW_LINK},
                  {"links_up", HWR_PROBLEM_LINK_DOWN},
                  {"links_down", HWR_PROBLEM_LINK_DOWN},
-                 {"temperature_c", HWR_PROBLEM_HOT},
                  {"throttle_reasons", HWR_PROBLEM_THROTTLED},
                  {"ecc_uncorrected_errors", HWR_PROBLEM_UNCORRECTED_ECC},
                  {"memory_repair", HWR_PROBLEM_FAILED_REMAP},
                  {"memory_repair", HWR_PROBLEM_PENDING_REMAP}};
+    bool is_hot =
+        (strcmp(key, "temperature_c") == 0 && gpu->heat.chip_c >= HWR_HOT_CHIP_C) ||
+        (strcmp(key, "memory_temperature_c") == 0 && gpu->heat.memory_c >= HWR_HOT_MEMORY_C);
+    hwr_figure_mark(figures, is_hot, HWR_VERDICT_WARNING);
     for (size_t i = 0; i < HWR_COUNT_OF(signs); i++) {
         if (strcmp(key, signs[i].key) == 0) {
             hwr_figure_mark_problem(figures, signs[i].problem, gpu->name);

@@ -1,6 +1,6 @@
 #include "present/tables.h"
 
-static void add_errors(hwr_figures *figures, double count, hwr_severity tone) {
+static void add_errors(hwr_figures *figures, double count, hwr_verdict tone) {
     hwr_figure_mark(figures, count > 0, tone);
     hwr_figure_number(figures, count);
 }
@@ -17,9 +17,9 @@ void hwr_tables_add_memory_tests(const hwr_contents *contents, hwr_figures *figu
         for (size_t cell = 0; cell < HWR_COUNT_OF(cells); cell++) {
             hwr_figure_number(figures, cells[cell]);
         }
-        add_errors(figures, test->errors, HWR_SEVERITY_FAULT);
-        add_errors(figures, test->hot_errors, HWR_SEVERITY_FAULT);
-        add_errors(figures, test->ecc.corrected, HWR_SEVERITY_WARNING);
+        add_errors(figures, test->errors, HWR_VERDICT_FAULTY);
+        add_errors(figures, test->hot_errors, HWR_VERDICT_FAULTY);
+        add_errors(figures, test->ecc.corrected, HWR_VERDICT_WARNING);
         hwr_figure_end_row(figures);
     }
     hwr_figure_end(figures, NULL);

@@ -33,7 +33,7 @@ static void add_failures(hwr_figures *figures, const hwr_traced_pairs *failures)
         hwr_figure_number(figures, failure->rank);
         hwr_figure_number(figures, failure->peer);
         hwr_figure_word(figures, failure->collective);
-        hwr_figure_mark(figures, true, HWR_SEVERITY_WARNING);
+        hwr_figure_mark(figures, true, HWR_VERDICT_WARNING);
         hwr_figure_word(figures, failure->error);
         hwr_figure_end_row(figures);
     }
@@ -81,7 +81,7 @@ static void add_links(hwr_figures *figures, const hwr_traced_pairs *links) {
         hwr_figure_number(figures, link->rank);
         hwr_figure_number(figures, link->peer);
         add_size(figures, link->sent_log2);
-        hwr_figure_mark(figures, link->stands_out, HWR_SEVERITY_WARNING);
+        hwr_figure_mark(figures, link->stands_out, HWR_VERDICT_WARNING);
         hwr_figure_number(figures, link->latency_us);
         hwr_figure_end_row(figures);
     }
@@ -101,14 +101,17 @@ static void add_ranks(hwr_figures *figures, const hwr_traced_job *trace, size_t 
 static void add_traffic(hwr_figures *figures, const hwr_traced_job *trace) {
     hwr_figure_begin(figures, HWR_CHART_MATRIX, "Sent over the network, rank by rank (MiB)");
     hwr_figure_word(figures, "from \\ to");
-    for (size_t column = 0; column < trace->side; column++) {
+    size_t side = (size_t)cJSON_GetArraySize(trace->sent_log2);
+    for (size_t column = 0; column < side; column++) {
         add_ranks(figures, trace, column);
     }
     hwr_figure_end_row(figures);
-    for (size_t row = 0; row < trace->side; row++) {
+    for (size_t row = 0; row < side; row++) {
         add_ranks(figures, trace, row);
-        for (size_t column = 0; column < trace->side; column++) {
-            int sent_log2 = trace->sent_log2[row * trace->side + column];
+        for (size_t column = 0; column < side; column++) {
+            const cJSON *cell =
+                cJSON_GetArrayItem(cJSON_GetArrayItem(trace->sent_log2, (int)row), (int)column);
+            int sent_log2 = cell ? (int)cell->valuedouble : 0;
             double mib = ldexp(1, sent_log2 - 20);
             if (sent_log2) {
                 hwr_figure_cell(figures, mib < 1 ? "%.2g" : "%.0f", mib);
@@ -122,7 +125,7 @@ static void add_traffic(hwr_figures *figures, const hwr_traced_job *trace) {
 }
 
 void hwr_tables_add_trace(const hwr_traced_job *trace, hwr_figures *figures) {
-    if (trace->is_present) {
+    if (!isnan(trace->processes)) {
         add_job(figures, trace);
         add_failures(figures, &trace->failures);
         add_unfinished(figures, &trace->unfinished);

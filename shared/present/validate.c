@@ -1,4 +1,3 @@
-#include "assess/assessment.h"
 #include "present/commands.h"
 #include "present/places.h"
 #include "json/writer.h"
@@ -36,40 +35,32 @@ static void write_findings(hwr_writer *writer, const hwr_findings *findings) {
     hwr_write_close(writer, ']');
 }
 
-static void write_assessment(hwr_writer *writer, const hwr_contents *contents) {
-    hwr_assessment assessment = hwr_assessment_new(contents);
-    writer->text->failed |= assessment.out_of_memory;
+static void write_assessment(hwr_writer *writer, const hwr_assessment *assessment) {
     hwr_write_open(writer, "assessment", '{');
-    hwr_write_term(writer, "verdict", hwr_severity_verdicts, assessment.severity);
+    hwr_write_term(writer, "verdict", hwr_verdict_names, hwr_verdict_of(assessment->blame));
     hwr_write_open(writer, "problems", '[');
-    for (size_t i = 0; i < assessment.sign_count; i++) {
-        const hwr_sign *sign = &assessment.signs[i];
-        if (hwr_assessment_opens_problem(&assessment, i)) {
-            hwr_write_open(writer, NULL, '{');
-            hwr_write_string(writer, "kind", hwr_problem_name(sign->problem));
-            hwr_write_term(writer, "severity", hwr_severity_names,
-                           hwr_problem_about(sign->problem)->severity);
-            hwr_write_open(writer, "devices", '[');
+    for (hwr_problem_group group = {0}; hwr_assessment_next_group(assessment, &group);) {
+        hwr_write_open(writer, NULL, '{');
+        hwr_write_string(writer, "kind", hwr_kind_name(group.first->kind));
+        hwr_write_term(writer, "severity", hwr_severity_names, hwr_verdict_of(group.first->blame));
+        hwr_write_open(writer, "devices", '[');
+        for (const hwr_problem *problem = group.first; problem < group.end; problem++) {
+            hwr_write_string(writer, NULL, hwr_problem_new_device(group, problem));
         }
-        hwr_write_string(writer, NULL, sign->device);
-        if (hwr_assessment_closes_problem(&assessment, i)) {
-            hwr_write_close(writer, ']');
-            hwr_write_close(writer, '}');
-        }
+        hwr_write_close(writer, ']');
+        hwr_write_close(writer, '}');
     }
     hwr_write_close(writer, ']');
     hwr_write_close(writer, '}');
-    hwr_assessment_free(&assessment);
 }
 
 // What a workflow needs for a label. The first device that failed, or else the first, has it.
 static void write_labels(hwr_writer *writer, const hwr_contents *contents) {
-    const hwr_tested *lead = &contents->lead,
-                     *failed = hwr_contents_find_device(contents, HWR_RESULT_FAILED);
-    hwr_write_term(writer, "result", hwr_result_names, lead->result);
-    hwr_write_term(writer, "backend", hwr_backend_names, failed ? failed->backend : lead->backend);
-    hwr_write_string(writer, "failure_cause", hwr_tested_failure_name(lead));
-    hwr_write_string(writer, "gpu_model", lead->model);
+    const hwr_attempt *lead = hwr_attempts_lead(&contents->lead->attempts);
+    hwr_write_term(writer, "result", hwr_result_names, contents->outcome.result);
+    hwr_write_term(writer, "backend", hwr_backend_names, contents->lead->backend);
+    hwr_write_string(writer, "failure_cause", lead ? hwr_attempt_failure_name(lead) : NULL);
+    hwr_write_string(writer, "gpu_model", contents->lead->hardware.model);
 }
 
 static void write_report(hwr_writer *writer, const hwr_entry *entry) {
@@ -81,7 +72,7 @@ static void write_report(hwr_writer *writer, const hwr_entry *entry) {
     hwr_write_bool(writer, "valid", hwr_report_is_valid(report));
     write_findings(writer, &report->findings);
     if (hwr_report_is_valid(report)) {
-        write_assessment(writer, report->contents);
+        write_assessment(writer, entry->assessment);
         write_labels(writer, report->contents);
     }
     if (entry->standing == HWR_STANDING_COPY) {

@@ -41,24 +41,21 @@ static const hwr_thread *thread_of(const hwr_review *review, const hwr_entry *en
 // A pass is no good news while its issue has a failure that it does not answer.
 static bool leaves_failure_open(const hwr_review *review, const hwr_entry *entry) {
     const hwr_thread *thread = thread_of(review, entry);
-    return thread && thread->open_failures &&
-           entry->report.contents->lead.result == HWR_RESULT_PASSED;
+    return thread && thread->open_failures && hwr_entry_status(entry) == HWR_STATUS_REPORTED_PASS;
 }
 
 static void write_outcome(hwr_writer *writer, const hwr_review *review, const hwr_entry *entry) {
     hwr_summary summary = {0};
-    hwr_severity tone = HWR_SEVERITY_UNTESTED;
+    hwr_verdict tone = HWR_VERDICT_UNTESTED;
     if (entry && entry->report.contents) {
-        hwr_assessment assessment = hwr_assessment_new(entry->report.contents);
-        summary = hwr_summary_new(entry->report.contents, &assessment);
-        tone = assessment.severity;
-        hwr_assessment_free(&assessment);
+        summary = hwr_summary_new(entry->assessment);
+        tone = hwr_verdict_of(entry->assessment->blame);
         if (leaves_failure_open(review, entry)) {
             hwr_text_put(&summary.headline, "; a failure here is still open");
-            tone = tone == HWR_SEVERITY_OK ? HWR_SEVERITY_WARNING : tone;
+            tone = tone == HWR_VERDICT_OK ? HWR_VERDICT_WARNING : tone;
         }
     } else if (entry || review->status == HWR_STATUS_INVALID) {
-        tone = HWR_SEVERITY_UNUSABLE;
+        tone = HWR_VERDICT_UNUSABLE;
         hwr_text_put(&summary.headline, "No report can be made of this");
         hwr_text_put(&summary.details, "The checks below say why.\n");
     } else {
@@ -71,12 +68,11 @@ static void write_outcome(hwr_writer *writer, const hwr_review *review, const hw
         hwr_text_format(&summary.headline, "Not a valid report. Rebuilt, it says “%s”",
                         hwr_text_string(&claim));
         hwr_text_free(&claim);
-        tone = tone == HWR_SEVERITY_FAULT ? tone : HWR_SEVERITY_UNUSABLE;
+        tone = tone == HWR_VERDICT_FAULTY ? tone : HWR_VERDICT_UNUSABLE;
     }
     hwr_write_term(writer, "tone", hwr_severity_names, tone);
     hwr_view_write_text(writer, "headline", &summary.headline);
     hwr_view_write_text(writer, "details", &summary.details);
-    hwr_view_write_text(writer, "verdict", &summary.verdict);
 }
 
 static void write_alert(hwr_writer *writer, const hwr_review *review, const hwr_entry *entry) {
@@ -151,57 +147,59 @@ static void write_thread(hwr_writer *writer, const hwr_review *review, const hwr
     hwr_write_close(writer, '}');
 }
 
-static void write_problems(hwr_writer *writer, const hwr_contents *contents,
-                           const hwr_assessment *assessment) {
-    hwr_write_open(writer, "problems", '[');
-    for (size_t next = 0; next < assessment->sign_count;) {
-        hwr_notice notice = hwr_notice_new(contents, assessment, &next);
+static void write_notice(hwr_writer *writer, hwr_notice *notice) {
+    hwr_write_open(writer, NULL, '{');
+    hwr_write_term(writer, "tone", hwr_severity_names, notice->verdict);
+    hwr_write_term(writer, "label", hwr_severity_labels, notice->verdict);
+    hwr_write_string(writer, "codes",
+                     notice->where.length ? notice->where.data : hwr_kind_name(notice->kind));
+    hwr_view_write_text(writer, "title", &notice->title);
+    hwr_write_open(writer, "advice", '[');
+    for (size_t i = 0; i < notice->advice_count; i++) {
         hwr_write_open(writer, NULL, '{');
-        hwr_write_term(writer, "tone", hwr_severity_names, notice.severity);
-        hwr_write_string(writer, "label", hwr_severity_label(notice.severity));
-        hwr_write_string(writer, "codes",
-                         notice.where.length ? notice.where.data
-                                             : hwr_problem_name(notice.problem));
-        hwr_view_write_text(writer, "title", &notice.title);
-        hwr_view_write_text(writer, "words", &notice.words);
+        hwr_view_write_text(writer, "happened", &notice->advice[i].happened);
+        hwr_view_write_text(writer, "tryNext", &notice->advice[i].try_next);
         hwr_write_close(writer, '}');
-        hwr_notice_free(&notice);
     }
     hwr_write_close(writer, ']');
+    hwr_write_close(writer, '}');
 }
 
 static void write_findings(hwr_writer *writer, const hwr_review *review, const hwr_entry *entry) {
-    const hwr_contents *contents = entry->report.contents;
-    hwr_assessment assessment = hwr_assessment_new(contents);
-    hwr_figures figures = {.json = writer, .assessment = &assessment};
+    hwr_figures figures = {.json = writer, .assessment = entry->assessment};
     hwr_write_open(writer, "devices", '[');
-    hwr_tables_add_overview(contents, "ok", &figures);
+    hwr_tables_add_overview(&figures);
     hwr_write_close(writer, ']');
-    write_problems(writer, contents, &assessment);
+    hwr_write_open(writer, "problems", '[');
+    for (hwr_problem_group group = {0}; hwr_assessment_next_group(entry->assessment, &group);) {
+        hwr_notice notice = hwr_notice_new(entry->assessment, group);
+        write_notice(writer, &notice);
+        hwr_notice_free(&notice);
+    }
+    hwr_write_close(writer, ']');
     hwr_write_open(writer, "changes", '[');
     hwr_figures_of_thread(review, entry, &figures);
     hwr_write_close(writer, ']');
     hwr_write_open(writer, "figures", '[');
-    hwr_tables_add(contents, &figures);
+    hwr_tables_add(entry->report.contents, &figures);
     hwr_write_close(writer, ']');
-    hwr_assessment_free(&assessment);
 }
 
 // The headings are those of .github/ISSUE_TEMPLATE/hardware-report.yml.
-static void write_output(hwr_writer *writer, const hwr_report *report, const hwr_drops *drops) {
+static void write_output(hwr_writer *writer, const hwr_entry *entry, const hwr_report *kept) {
     static const char *const answers[] = {[HWR_STATUS_COULD_NOT_RUN] = "Could not run",
                                           [HWR_STATUS_NOT_RUN] = "Imported from another tool",
                                           [HWR_STATUS_REPORTED_FAILURE] = "Failed",
                                           [HWR_STATUS_REPORTED_PASS] = "Passed"};
     hwr_text json = {0};
-    hwr_report_write(report, drops, &json);
+    hwr_report_write(kept, &json);
     hwr_text issue = {0};
     hwr_text_format(&issue, "### Outcome\n\n%s\n\n### Report\n\n```json\n%s```\n",
-                    answers[hwr_status_of_device(&report->contents->lead)], hwr_text_string(&json));
+                    answers[hwr_entry_status(entry)], hwr_text_string(&json));
     hwr_view_write_text(writer, "output", &json);
     hwr_view_write_text(writer, "issueText", &issue);
     // Choices last for as long as this stays the same.
-    hwr_report_write(report, NULL, &json);
+    hwr_report_write(&entry->report, &json);
     hwr_view_write_text(writer, "whole", &json);
 }
 
@@ -216,8 +214,14 @@ void hwr_command_view(const hwr_review *review, const hwr_choices *choices, hwr_
     if (entry && entry->report.rebuilt) {
         hwr_write_open(&writer, "report", '{');
         write_findings(&writer, review, entry);
-        hwr_view_write_switches(&writer, &entry->report, &choices->drops);
-        write_output(&writer, &entry->report, &choices->drops);
+        hwr_redaction redaction =
+            hwr_redaction_new(&entry->report, entry->assessment, &choices->drops);
+        answer->output.failed |= redaction.out_of_memory;
+        if (!redaction.out_of_memory) {
+            hwr_view_write_switches(&writer, &entry->report, &choices->drops, &redaction);
+            write_output(&writer, entry, &redaction.kept);
+        }
+        hwr_redaction_free(&redaction);
         hwr_write_close(&writer, '}');
     }
     hwr_write_close(&writer, '}');

@@ -1,6 +1,7 @@
 // The parts of the page's view.
 #pragma once
 
+#include "assess/redaction.h"
 #include "present/commands.h"
 #include "json/writer.h"
 
@@ -14,4 +15,5 @@ void hwr_view_write_place(hwr_writer *writer, const hwr_review *review, hwr_orig
 void hwr_view_write_checks(hwr_writer *writer, const hwr_review *review, const hwr_entry *entry);
 
 // The groups and fields with their switches, and what else the choices removed.
-void hwr_view_write_switches(hwr_writer *writer, const hwr_report *report, const hwr_drops *drops);
+void hwr_view_write_switches(hwr_writer *writer, const hwr_report *report, const hwr_drops *chosen,
+                             const hwr_redaction *redaction);

@@ -1,5 +1,4 @@
 #include "assess/words.h"
-#include "present/losses.h"
 #include "present/rows.h"
 #include "present/view_parts.h"
 
@@ -7,7 +6,7 @@
 
 typedef struct {
     hwr_writer *writer;
-    const hwr_drops *drops;
+    const hwr_drops *chosen;
     hwr_group group;
     bool any_kept;
 } group_view;
@@ -50,15 +49,15 @@ static void write_row(const hwr_row *row, void *context) {
     hwr_write_bool(view->writer, "kept", row->kept);
     hwr_write_bool(view->writer, "isProminent", strcmp(path, HWR_MODEL_PATH) == 0);
     if (field->group != HWR_GROUP_REQUIRED) {
-        write_switch(view->writer, view->drops, path, row->kept);
+        write_switch(view->writer, view->chosen, path, row->kept);
     }
     hwr_write_close(view->writer, '}');
 }
 
-static void write_group(hwr_writer *writer, const hwr_report *report, const hwr_drops *drops,
-                        hwr_group group) {
+static void write_group(hwr_writer *writer, const hwr_report *report, const hwr_drops *chosen,
+                        const hwr_drops *drops, hwr_group group) {
     const char *name = hwr_term_name(hwr_group_names, group);
-    group_view view = {writer, drops, group, false};
+    group_view view = {writer, chosen, group, false};
     hwr_write_open(writer, NULL, '{');
     hwr_write_open(writer, "fields", '[');
     writer->text->failed |= !hwr_rows_visit(report, drops, write_row, &view);
@@ -67,13 +66,13 @@ static void write_group(hwr_writer *writer, const hwr_report *report, const hwr_
     hwr_write_term(writer, "meaning", hwr_group_meanings, group);
     hwr_write_bool(writer, "kept", view.any_kept);
     if (group != HWR_GROUP_REQUIRED) {
-        write_switch(writer, drops, name, view.any_kept);
+        write_switch(writer, chosen, name, view.any_kept);
     }
     hwr_write_close(writer, '}');
 }
 
 typedef struct {
-    const hwr_drops *drops;
+    const hwr_drops *chosen;
     unsigned present, kept; // sets of groups
     bool has_model;
     hwr_text fields;               // that went unasked, from groups that stay
@@ -98,22 +97,23 @@ static void list_if_unasked(const hwr_row *row, void *context) {
     }
     memcpy(found->container, path, sizeof found->container);
     bool is_a_repeat = field->fact && strcmp(field->fact, path) != 0;
-    if ((found->kept & HWR_BIT(field->group)) && !is_a_repeat && !is_named(found->drops, path)) {
+    if ((found->kept & HWR_BIT(field->group)) && !is_a_repeat && !is_named(found->chosen, path)) {
         hwr_text_format(&found->fields, "%s`%s`", found->fields.length ? ", " : "", path);
     }
 }
 
-static void write_consequence(hwr_writer *writer, const hwr_report *report, census *found) {
-    writer->text->failed |= !hwr_rows_visit(report, found->drops, list_if_unasked, found);
+static void write_consequence(hwr_writer *writer, const hwr_report *report,
+                              const hwr_redaction *redaction, census *found) {
+    writer->text->failed |= !hwr_rows_visit(report, &redaction->drops, list_if_unasked, found);
     unsigned groups = found->present & ~found->kept & ~HWR_BIT(HWR_GROUP_NONE);
     for (hwr_group group = HWR_GROUP_REQUIRED; group < HWR_GROUP_END; group++) {
         groups &=
-            is_named(found->drops, hwr_term_name(hwr_group_names, group)) ? ~HWR_BIT(group) : ~0U;
+            is_named(found->chosen, hwr_term_name(hwr_group_names, group)) ? ~HWR_BIT(group) : ~0U;
     }
     hwr_text words = {.failed = found->fields.failed};
     if (groups || found->fields.length) {
         hwr_text_format(&words, "Also removed, as %s: %s",
-                        hwr_drops_hide_model(found->drops, report->format)
+                        hwr_drops_hide_model(found->chosen, report->format)
                             ? "they would give away the model or its memory"
                             : "they depend on what you switched off",
                         hwr_text_string(&found->fields));
@@ -121,23 +121,25 @@ static void write_consequence(hwr_writer *writer, const hwr_report *report, cens
         hwr_terms_put(&words, hwr_group_names, groups);
         hwr_text_put(&words, ".\n");
     }
-    hwr_losses_put(&words, report, found->drops);
+    hwr_text_put(&words, hwr_text_string(&redaction->words));
     hwr_view_write_text(writer, "consequence", &words);
     hwr_text_free(&found->fields);
 }
 
-void hwr_view_write_switches(hwr_writer *writer, const hwr_report *report, const hwr_drops *drops) {
-    census found = {drops};
+void hwr_view_write_switches(hwr_writer *writer, const hwr_report *report, const hwr_drops *chosen,
+                             const hwr_redaction *redaction) {
+    const hwr_drops *drops = &redaction->drops;
+    census found = {chosen};
     writer->text->failed |= !hwr_rows_visit(report, drops, count_row, &found);
     hwr_write_open(writer, "groups", '[');
     // Optional groups come first, as they are what there is to decide on.
     for (hwr_group group = HWR_GROUP_REQUIRED + 1; group < HWR_GROUP_END; group++) {
         if (found.present & HWR_BIT(group)) {
-            write_group(writer, report, drops, group);
+            write_group(writer, report, chosen, drops, group);
         }
     }
-    write_group(writer, report, drops, HWR_GROUP_REQUIRED);
+    write_group(writer, report, chosen, drops, HWR_GROUP_REQUIRED);
     hwr_write_close(writer, ']');
     hwr_write_string(writer, "modelSwitch", found.has_model ? HWR_MODEL_PATH : NULL);
-    write_consequence(writer, report, &found);
+    write_consequence(writer, report, redaction, &found);
 }

@@ -1,450 +1,266 @@
-// The one place where a reader's name for a value meets its key.
+// Gathers what a report of any release says of each device, and turns its outcomes into attempts.
 #include "report/contents.h"
 
-#include "report/request.h"
-#include "report/shapes.h"
-#include "json/strict.h"
+#include "report/siblings.h"
+#include "json/text.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct hwr_contents_block {
-    struct hwr_contents_block *next;
-    max_align_t bytes[];
-} block;
-
-typedef struct {
-    hwr_contents *contents;
-    bool out_of_memory;
-} decoder;
-
-static double number(const cJSON *object, const char *key) {
-    return cJSON_GetNumberValue(hwr_json_member(object, key));
-}
-
-static unsigned whole(const cJSON *object, const char *key) {
-    return (unsigned)fmax(number(object, key), 0);
-}
-
-static unsigned term(const cJSON *object, const char *key, hwr_names names) {
-    return hwr_term_find(names, hwr_json_string(object, key));
-}
-
-static uint32_t set(const cJSON *object, const char *key, hwr_names names) {
-    const cJSON *list = hwr_json_member(object, key), *item;
-    uint32_t members = 0;
-    cJSON_ArrayForEach(item, list) {
-        members |= HWR_BIT(hwr_term_find(names, item->valuestring));
-    }
-    return members;
-}
-
-static const char *model_name(const cJSON *object, const char *key) {
-    return hwr_json_is(object, key, HWR_MODEL_NAME_WITHHELD) ? NULL : hwr_json_string(object, key);
-}
-
-// Zeroed memory that lasts as long as the contents. NULL for no items, or if there is none.
-static void *allocate(decoder *d, size_t count, size_t item_size) {
-    block *made = count ? calloc(1, sizeof *made + count * item_size) : NULL;
-    if (!made) {
-        d->out_of_memory |= count > 0;
+// NULL when memory runs out. It lasts until the next is added.
+static hwr_device_record *add_device(hwr_contents *c, const char *name, hwr_role role) {
+    hwr_device_record *devices = hwr_array_grow(c->devices, c->device_count, sizeof *devices);
+    if (!devices) {
+        c->pool.out_of_memory = true;
         return NULL;
     }
-    made->next = d->contents->blocks;
-    d->contents->blocks = made;
-    return made->bytes;
+    c->devices = devices;
+    devices[c->device_count] = (hwr_device_record){.name = name,
+                                                   .backend = hwr_request_parse(name).backend,
+                                                   .role = role,
+                                                   .hardware.memory_gib = NAN};
+    return &devices[c->device_count++];
 }
 
-typedef void item_decoder(decoder *d, const cJSON *entry, void *item);
-
-static void *decode_list(decoder *d, const cJSON *object, const char *key, item_decoder *decode,
-                         size_t item_size, size_t *count) {
-    const cJSON *list = hwr_json_member(object, key);
-    char *items = allocate(d, (size_t)cJSON_GetArraySize(list), item_size);
-    for (const cJSON *entry = items ? list->child : NULL; entry; entry = entry->next) {
-        decode(d, entry, items + item_size * (*count)++);
+static hwr_device_record *device_named(hwr_contents *c, const char *name) {
+    const hwr_device_record *known = hwr_contents_find_device(c, name);
+    if (known) {
+        return &c->devices[known - c->devices];
     }
-    return items;
+    return name ? add_device(c, name, HWR_ROLE_MENTIONED) : NULL;
 }
 
-// The top level and an entry of `devices` share these keys.
-static hwr_tested decode_outcome(const cJSON *outcome, const char *name, const char *request) {
-    const cJSON *hardware = hwr_json_member(outcome, "hardware");
-    hwr_stage stage = term(outcome, "stage", hwr_stage_names);
-    // PyTorch can fail before it has a device. An entry of `devices` then names a back end alone.
-    const char *listed = hwr_json_string(outcome, "device");
-    bool has_device =
-        listed ? strchr(listed, ':') != NULL : hwr_json_member(outcome, "backend") != NULL;
-    bool is_selected = stage > HWR_STAGE_FRAMEWORK || (stage == HWR_STAGE_FRAMEWORK && has_device);
-    return (hwr_tested){
-        .name = name,
-        .request = is_selected ? request : name,
-        .is_selected = is_selected,
-        .backend = name ? hwr_request_parse(name).backend : HWR_BACKEND_NONE,
-        .result = term(outcome, "result", hwr_result_names),
-        .stage = stage,
-        .checked_dtypes = set(outcome, "checked_dtypes", hwr_dtype_names),
-        .library = term(outcome, "matrix_library", hwr_library_names),
-        .model = model_name(hardware, "gpu_model"),
-        .gpu_architecture = hwr_json_string(hardware, "gpu_architecture"),
-        .memory_gib = number(hardware, "total_device_memory_gib"),
-        .category = term(outcome, "failure_category", hwr_category_names),
-        .cause = term(outcome, "failure_cause", hwr_cause_names),
-        .failed_check = term(outcome, "failed_check", hwr_check_names),
-        .failed_operation = term(outcome, "failed_operation", hwr_operation_names),
-        .failed_dtype = term(outcome, "failed_dtype", hwr_dtype_names),
-        .failed_peer = hwr_json_string(outcome, "failed_peer"),
-        .suspect = term(outcome, "suspect", hwr_suspect_names),
-        .missing_gpus = whole(outcome, "missing_gpus"),
-        .vendor_code = number(outcome, "vendor_code"),
-        .autocast_dtypes = set(outcome, "autocast_dtypes", hwr_dtype_names),
-        .misfit = term(outcome, "card_is", hwr_misfit_names),
-    };
+static bool is_at_stage(const hwr_stored_outcome *outcome, const char *stage) {
+    return outcome->symptoms.stage && strcmp(outcome->symptoms.stage, stage) == 0;
 }
 
-static void decode_device(decoder *d, const cJSON *entry, void *item) {
-    *(hwr_tested *)item =
-        decode_outcome(entry, hwr_json_string(entry, "device"), d->contents->lead.request);
+static hwr_attempt attempt_of(const hwr_stored_outcome *outcome, hwr_test test, hwr_means means) {
+    bool has_passed = outcome->result == HWR_RESULT_PASSED;
+    return (hwr_attempt){.test = test,
+                         .means = means,
+                         .state = has_passed ? HWR_ATTEMPT_PASSED : HWR_ATTEMPT_FAILED,
+                         .library = means == HWR_MEANS_NATIVE ? outcome->library : HWR_LIBRARY_NONE,
+                         .dtypes = outcome->checked_dtypes,
+                         .autocast_dtypes = outcome->autocast_dtypes,
+                         .symptoms = outcome->symptoms};
+}
+
+// An outcome tells of the last attempt that counted. A later stage shows that the self-test passed.
+static void add_outcome(const hwr_contents *c, hwr_attempts *attempts,
+                        const hwr_stored_outcome *outcome) {
+    hwr_attempt self_test = {HWR_TEST_SELF, HWR_MEANS_NATIVE, HWR_ATTEMPT_PASSED, outcome->library};
+    hwr_test later_test = hwr_term_find(hwr_test_names, outcome->symptoms.stage);
+    if (c->dbmoe_version || outcome->library == HWR_STORED_LIBRARY_PYTORCH) {
+        hwr_attempts_add(attempts, attempt_of(outcome, HWR_TEST_SELF, HWR_MEANS_PYTORCH));
+    } else if (is_at_stage(outcome, "framework")) {
+        if (outcome->library) { // without it, nothing shows that PyTorch did not stand alone
+            hwr_attempts_add(attempts, self_test);
+        }
+        hwr_attempts_add(attempts, attempt_of(outcome, HWR_TEST_SELF, HWR_MEANS_PYTORCH));
+    } else if (later_test) {
+        hwr_attempts_add(attempts, self_test);
+        hwr_attempts_add(attempts, attempt_of(outcome, later_test, HWR_MEANS_NATIVE));
+    } else {
+        hwr_attempts_add(attempts, attempt_of(outcome, HWR_TEST_SELF, HWR_MEANS_NATIVE));
+    }
+}
+
+static void add_outcome_of(hwr_contents *c, const char *name, bool is_selected,
+                           const hwr_stored_outcome *outcome) {
+    hwr_device_record *device =
+        add_device(c, name, is_selected ? HWR_ROLE_SELECTED : HWR_ROLE_SOUGHT);
+    if (device) {
+        device->hardware = outcome->hardware;
+        device->has_only_pytorch = outcome->library == HWR_STORED_LIBRARY_PYTORCH;
+        add_outcome(c, &device->attempts, outcome);
+    }
+}
+
+static const char *name_of_sought(const hwr_contents *c) {
+    bool is_one_gpu = c->request.kind == HWR_REQUEST_INDEX && !c->outcome.symptoms.missing_gpus;
+    if (!c->request.backend || is_one_gpu) {
+        return c->requested_device;
+    }
+    return hwr_term_name(hwr_backend_names, c->request.backend);
+}
+
+// Returns the index of the one that the top level describes.
+static size_t add_tested_devices(hwr_contents *c) {
+    const hwr_stored_outcome *top = &c->outcome;
+    if (!c->listed_count) {
+        add_outcome_of(c, top->device ? top->device : name_of_sought(c), top->device, top);
+        return 0;
+    }
+    size_t lead = 0;
+    while (top->result == HWR_RESULT_FAILED && c->listed[lead].result != HWR_RESULT_FAILED) {
+        lead++; // a rule has seen to it that one failed
+    }
+    for (size_t i = 0; i < c->listed_count; i++) {
+        const hwr_stored_outcome *entry = &c->listed[i];
+        // PyTorch can fail before it has a device. An entry then names a back end alone.
+        bool is_sought = is_at_stage(entry, "device_selection") ||
+                         (is_at_stage(entry, "framework") && !strchr(entry->device, ':'));
+        add_outcome_of(c, entry->device, !is_sought, i == lead ? top : entry);
+    }
+    return lead;
+}
+
+static void add_pytorch_outcome(hwr_device_record *device, const hwr_stored_outcome *outcome) {
+    hwr_attempts *attempts = &device->attempts;
+    hwr_attempt attempt = attempt_of(outcome, HWR_TEST_SELF, HWR_MEANS_PYTORCH);
+    attempt.symptoms.stage = "framework";
+    hwr_attempts_add(attempts, attempt);
+    for (hwr_attempt *each = attempts->items; each < attempts->items + attempts->count; each++) {
+        if (each->means == HWR_MEANS_PYTORCH) { // the device's own outcome lacks these two
+            each->autocast_dtypes = outcome->autocast_dtypes;
+            each->symptoms.architecture_gap = outcome->symptoms.architecture_gap;
+        }
+    }
+}
+
+static void add_pytorch_outcomes(hwr_contents *c) {
+    const hwr_framework *framework = &c->framework;
+    if (framework->outcome.result && !framework->listed_count && c->device_count == 1) {
+        add_pytorch_outcome(c->devices, &framework->outcome);
+    }
+    for (size_t i = 0; i < framework->listed_count; i++) {
+        hwr_device_record *device = device_named(c, framework->listed[i].device);
+        if (device) {
+            add_pytorch_outcome(device, &framework->listed[i]);
+        }
+    }
 }
 
 // A back end that was passed over failed as it counted its devices.
-static void decode_passed_over(decoder *d, const cJSON *entry, void *item) {
-    (void)d;
-    hwr_tested *backend = item;
-    *backend = decode_outcome(entry, hwr_json_string(entry, "backend"), NULL);
-    backend->result = HWR_RESULT_FAILED;
-    backend->stage = HWR_STAGE_DEVICE_SELECTION;
-    backend->failed_operation = HWR_OPERATION_COUNT_DEVICES;
+static void add_passed_over(hwr_contents *c, const hwr_stored_outcome *outcome) {
+    hwr_device_record *device = add_device(c, outcome->device, HWR_ROLE_PASSED_OVER);
+    if (device) {
+        hwr_attempt attempt = attempt_of(outcome, HWR_TEST_SELF, HWR_MEANS_NATIVE);
+        attempt.symptoms.stage = "device_selection";
+        attempt.symptoms.operation = HWR_OPERATION_COUNT_DEVICES;
+        hwr_attempts_add(&device->attempts, attempt);
+        device->was_needed = outcome->was_needed;
+    }
 }
 
-static void decode_outcomes(decoder *d, const cJSON *report) {
-    hwr_contents *c = d->contents;
-    const char *request = hwr_json_string(report, "requested_device");
-    const char *selected = hwr_json_string(report, "selected_device");
-    c->lead = decode_outcome(report, selected ? selected : request, request);
-    c->devices =
-        decode_list(d, report, "devices", decode_device, sizeof *c->devices, &c->device_count);
-    if (!c->devices) {
-        c->devices = &c->lead;
-        c->device_count = 1;
-    }
-    c->passed_over = decode_list(d, report, "unavailable_backends", decode_passed_over,
-                                 sizeof *c->passed_over, &c->passed_over_count);
+// With no reason, it was done.
+static void add_test(hwr_device_record *device, hwr_test test, hwr_means means, hwr_reason reason) {
+    hwr_attempt_state state = reason ? HWR_ATTEMPT_NOT_DONE : HWR_ATTEMPT_PASSED;
+    hwr_attempts_add(&device->attempts, (hwr_attempt){test, means, state, .reason = reason});
 }
 
-static void decode_framework(decoder *d, const cJSON *group) {
-    hwr_contents *c = d->contents;
-    c->framework = (hwr_framework){
-        .version = hwr_json_string(group, "version"),
-        .cuda_version = hwr_json_string(group, "cuda_version"),
-        .rocm_version = hwr_json_string(group, "rocm_version"),
-        .build = term(group, "build", hwr_build_names),
-        .lead = decode_outcome(group, c->lead.name, c->lead.request),
-    };
-    size_t count = 0;
-    const hwr_tested *listed =
-        decode_list(d, group, "devices", decode_device, sizeof *listed, &count);
-    if (!count && c->device_count == 1) {
-        c->lead.framework = c->devices->framework = &c->framework.lead;
+static void add_gap(hwr_contents *c, const hwr_stored_gap *gap) {
+    hwr_device_record *device = device_named(c, gap->device);
+    if (device && gap->test == HWR_STORED_TEST_PYTORCH) {
+        add_test(device, HWR_TEST_SELF, HWR_MEANS_PYTORCH, gap->reason);
+    } else if (device) {
+        add_test(device, gap->test, HWR_MEANS_NATIVE, gap->reason);
     }
-    for (const hwr_tested *each = listed; count--; each++) {
-        for (hwr_tested *device = c->devices; device < c->devices + c->device_count; device++) {
-            device->framework = strcmp(device->name, each->name) == 0 ? each : device->framework;
+}
+
+static void add_gpu_state(hwr_contents *c, const hwr_gpu_state *gpu) {
+    hwr_device_record *device = device_named(c, gpu->name);
+    if (device && !device->gpu) {
+        device->gpu = gpu;
+        if (!device->hardware.model) {
+            device->hardware.model = gpu->model;
         }
-        c->lead.framework = strcmp(c->lead.name, each->name) == 0 ? each : c->lead.framework;
+        add_test(device, HWR_TEST_INVENTORY, HWR_MEANS_NATIVE, HWR_REASON_NONE);
     }
 }
 
-static void decode_gpu(decoder *d, const cJSON *entry, void *item) {
-    (void)d;
-    *(hwr_gpu_state *)item = (hwr_gpu_state){
-        .name = hwr_json_string(entry, "device"),
-        .model = model_name(entry, "model"),
-        .pcie_width = number(entry, "pcie_width"),
-        .pcie_max_width = number(entry, "pcie_max_width"),
-        .ecc_uncorrected_errors = number(entry, "ecc_uncorrected_errors"),
-        .pcie_max_generation = number(entry, "pcie_max_generation"),
-        .links_up = number(entry, "links_up"),
-        .links_down = number(entry, "links_down"),
-        .lifetime_uncorrected_errors = number(entry, "lifetime_uncorrected_errors"),
-        .remapped_rows = number(entry, "remapped_rows"),
-        .retired_pages = number(entry, "retired_pages"),
-        .memory_repair = term(entry, "memory_repair", hwr_repair_names),
-        .heat = {number(entry, "temperature_c"), number(entry, "memory_temperature_c"),
-                 set(entry, "throttle_reasons", hwr_throttle_names)},
-        .sensor_failure = term(entry, "sensor_failure", hwr_cause_names),
-        .fields = entry,
-    };
+// Release 0.2 wrote no `incomplete`, so the figure must tell.
+static void add_memory_findings(hwr_contents *c, const hwr_memory_findings *memory) {
+    hwr_device_record *device = device_named(c, memory->name);
+    if (device && !device->memory) {
+        bool is_mostly_held = memory->in_use_percent > HWR_MOSTLY_IN_USE_PERCENT;
+        device->memory = memory;
+        add_test(device, HWR_TEST_MEMORY, HWR_MEANS_NATIVE,
+                 is_mostly_held ? HWR_REASON_MEMORY_IN_USE : HWR_REASON_NONE);
+    }
+}
+
+static void add_speeds(hwr_contents *c, const hwr_benchmark *speeds) {
+    hwr_device_record *device = device_named(c, speeds->name);
+    if (!device || device->speeds) {
+        return;
+    }
+    device->speeds = speeds;
+    add_test(device, HWR_TEST_BENCHMARKS, HWR_MEANS_NATIVE, HWR_REASON_NONE);
+    if (speeds->soak.is_present) {
+        add_test(device, HWR_TEST_SOAK, HWR_MEANS_NATIVE, HWR_REASON_NONE);
+    }
+}
+
+static void add_devices(hwr_contents *c) {
+    size_t lead = 0;
+    if (c->imported_from) {
+        hwr_device_record *nameless = add_device(c, "", HWR_ROLE_SOUGHT);
+        if (nameless) {
+            nameless->hardware = c->outcome.hardware;
+        }
+    } else {
+        lead = add_tested_devices(c);
+    }
+    add_pytorch_outcomes(c);
+    for (size_t i = 0; i < c->passed_over_count; i++) {
+        add_passed_over(c, &c->passed_over[i]);
+    }
+    for (size_t i = 0; i < c->gap_count; i++) {
+        add_gap(c, &c->gaps[i]);
+    }
+    for (size_t i = 0; i < c->gpu_count; i++) {
+        add_gpu_state(c, &c->gpus[i]);
+    }
+    for (size_t i = 0; i < c->memory_test_count; i++) {
+        add_memory_findings(c, &c->memory_tests[i]);
+    }
+    for (size_t i = 0; i < c->benchmark_count; i++) {
+        add_speeds(c, &c->benchmarks[i]);
+    }
+    for (size_t i = 0; i < c->removed_problem_count; i++) {
+        const cJSON *name;
+        cJSON_ArrayForEach(name, c->removed_problems[i].devices) {
+            device_named(c, name->valuestring);
+        }
+    }
+    c->lead = c->devices ? &c->devices[lead] : NULL;
 }
 
 // A rule has seen to it that the rows are of one length.
-static hwr_link_matrix decode_links(decoder *d, const cJSON *rows) {
-    hwr_link_matrix matrix = {(size_t)cJSON_GetArraySize(rows),
-                              (size_t)cJSON_GetArraySize(rows ? rows->child : NULL)};
-    matrix.codes = (const char **)allocate(d, matrix.rows * matrix.columns, sizeof *matrix.codes);
+static void index_links(hwr_contents *c, hwr_link_matrix *matrix) {
+    if (!matrix->stored) {
+        return;
+    }
+    matrix->rows = (size_t)cJSON_GetArraySize(matrix->stored);
+    matrix->columns = (size_t)cJSON_GetArraySize(matrix->stored->child);
+    matrix->codes = (const char **)hwr_pool_allocate(&c->pool, matrix->rows * matrix->columns,
+                                                     sizeof *matrix->codes);
     size_t count = 0;
-    for (const cJSON *row = rows && matrix.codes ? rows->child : NULL; row; row = row->next) {
+    for (const cJSON *row = matrix->stored->child; row && matrix->codes; row = row->next) {
         for (const cJSON *link = row->child; link; link = link->next) {
-            matrix.codes[count++] = link->valuestring;
+            matrix->codes[count++] = link->valuestring;
         }
     }
-    return matrix;
 }
 
-static void decode_inventory(decoder *d, const cJSON *inventory) {
-    hwr_contents *c = d->contents;
-    const cJSON *topology = hwr_json_member(inventory, "topology");
-    c->gpus = decode_list(d, inventory, "gpus", decode_gpu, sizeof *c->gpus, &c->gpu_count);
-    c->gpu_links = decode_links(d, hwr_json_member(topology, "gpu_links"));
-    c->nic_links = decode_links(d, hwr_json_member(topology, "nic_links"));
-}
-
-static hwr_standing decode_standing(const cJSON *measured, const char *peak_key) {
-    return (hwr_standing){number(measured, peak_key), number(measured, "efficiency_percent"),
-                          term(measured, "verdict", hwr_verdict_names)};
-}
-
-static void decode_copies(decoder *d, const cJSON *entry, void *item) {
-    (void)d;
-    *(hwr_copy_figures *)item =
-        (hwr_copy_figures){number(entry, "size_mib"), number(entry, "h2d_gb_per_s"),
-                           number(entry, "d2h_gb_per_s"), number(entry, "d2d_gb_per_s")};
-}
-
-static hwr_memory_figures decode_memory(decoder *d, const cJSON *memory) {
-    hwr_memory_figures figures = {.device_traffic = hwr_json_string(memory, "device_traffic"),
-                                  .spread_percent = number(memory, "spread_percent"),
-                                  .pcie_replays = number(memory, "pcie_replays"),
-                                  .standing = decode_standing(memory, "peak_gb_per_s")};
-    decode_copies(d, memory, &figures.best);
-    figures.sizes = decode_list(d, memory, "by_size", decode_copies, sizeof *figures.sizes,
-                                &figures.size_count);
-    return figures;
-}
-
-static hwr_product_figures decode_product(const cJSON *product) {
-    return (hwr_product_figures){.tflops = number(product, "tflops"),
-                                 .spread_percent = number(product, "spread_percent"),
-                                 .matrix_size = number(product, "matrix_size"),
-                                 .iterations = number(product, "iterations"),
-                                 .core_clock_mhz = number(product, "core_clock_mhz"),
-                                 .standing = decode_standing(product, "peak_tflops")};
-}
-
-static void decode_peer(decoder *d, const cJSON *entry, void *item) {
-    (void)d;
-    *(hwr_peer_figure *)item =
-        (hwr_peer_figure){.to = hwr_json_string(entry, "to"),
-                          .gb_per_s = number(entry, "gb_per_s"),
-                          .is_through_host = cJSON_IsFalse(hwr_json_member(entry, "direct")),
-                          .cause = term(entry, "failure_cause", hwr_cause_names)};
-}
-
-static hwr_peer_figures decode_peers(decoder *d, const cJSON *entry, const char *key) {
-    hwr_peer_figures peers = {0};
-    peers.items = decode_list(d, entry, key, decode_peer, sizeof *peers.items, &peers.count);
-    return peers;
-}
-
-static hwr_new_ecc_errors decode_new_errors(const cJSON *test) {
-    return (hwr_new_ecc_errors){number(test, "new_corrected_errors"),
-                                number(test, "new_uncorrected_errors")};
-}
-
-static hwr_soak_figures decode_soak(const cJSON *soak) {
-    return (hwr_soak_figures){
-        .is_present = soak != NULL,
-        .dtype = term(soak, "dtype", hwr_dtype_names),
-        .duration_s = number(soak, "duration_s"),
-        .products = number(soak, "products"),
-        .average_tflops = number(soak, "average_tflops"),
-        .first_tflops = number(soak, "first_tflops"),
-        .last_tflops = number(soak, "last_tflops"),
-        .slowdown_percent = number(soak, "slowdown_percent"),
-        .heat = {number(soak, "highest_temperature_c"),
-                 number(soak, "highest_memory_temperature_c"),
-                 set(soak, "throttle_reasons", hwr_throttle_names)},
-        .highest_power_w = number(soak, "highest_power_w"),
-        .pcie_width = number(soak, "pcie_width"),
-        .ecc = decode_new_errors(soak),
-        .wrong_elements = number(soak, "wrong_elements"),
-        .failed_after_s = number(soak, "failed_after_s"),
-        .failure_temperature_c = number(soak, "failure_temperature_c"),
-    };
-}
-
-static void decode_memory_test(decoder *d, const cJSON *entry, void *item) {
-    (void)d;
-    hwr_memory_findings *test = item;
-    *test = (hwr_memory_findings){
-        .name = hwr_json_string(entry, "device"),
-        .tested_gib = number(entry, "tested_gib"),
-        .share_percent = number(entry, "share_percent"),
-        .in_use_percent = number(entry, "in_use_percent"),
-        .gb_per_s = number(entry, "gb_per_s"),
-        .rounds = number(entry, "rounds"),
-        .errors = number(entry, "errors"),
-        .hot_tested_gib = number(entry, "hot_tested_gib"),
-        .hot_errors = number(entry, "hot_errors"),
-        .ecc = decode_new_errors(entry),
-    };
-    const cJSON *bits = hwr_json_member(entry, "failed_bits"), *bit;
-    cJSON_ArrayForEach(bit, bits) {
-        test->failed_bits |= HWR_BIT(bit->valuedouble);
-    }
-}
-
-static const char *find_model(const hwr_contents *c, const char *name) {
-    if (c->lead.model && c->lead.is_selected && strcmp(c->lead.name, name) == 0) {
-        return c->lead.model;
-    }
-    for (const hwr_tested *device = c->devices; device < c->devices + c->device_count; device++) {
-        if (device->model && device->is_selected && strcmp(device->name, name) == 0) {
-            return device->model;
-        }
-    }
-    const hwr_gpu_state *gpu = hwr_contents_find_gpu(c, name);
-    return gpu ? gpu->model : NULL;
-}
-
-static void decode_benchmark(decoder *d, const cJSON *entry, void *item) {
-    hwr_benchmark *benchmark = item;
-    const char *name = hwr_json_string(entry, "device");
-    *benchmark = (hwr_benchmark){
-        .name = name,
-        .model = find_model(d->contents, name),
-        .method = hwr_json_string(entry, "method"),
-        .openblas_core = hwr_json_string(entry, "openblas_core"),
-        .library = term(entry, "matrix_library", hwr_library_names),
-        .threads = number(entry, "threads"),
-        .soak = decode_soak(hwr_json_member(entry, "soak")),
-        .sensor_failure = term(entry, "sensor_failure", hwr_cause_names),
-        .not_judged = set(entry, "not_judged", hwr_figure_names),
-        .behind_siblings = set(entry, "behind_siblings", hwr_figure_names),
-    };
-    benchmark->memory = decode_memory(d, hwr_json_member(entry, "memory"));
-    benchmark->peers = decode_peers(d, entry, "peers");
-    benchmark->failed_peers = decode_peers(d, entry, "failed_peers");
-    benchmark->untested_peers = decode_peers(d, entry, "untested_peers");
-    const cJSON *compute = hwr_json_member(entry, "compute");
-    for (hwr_dtype dtype = HWR_DTYPE_NONE + 1; dtype < HWR_DTYPE_END; dtype++) {
-        benchmark->products[dtype] =
-            decode_product(hwr_json_member(compute, hwr_term_name(hwr_dtype_names, dtype)));
-    }
-    const cJSON *misses = hwr_json_member(entry, "missed_thresholds"), *miss;
-    cJSON_ArrayForEach(miss, misses) {
-        hwr_figure_id figure = term(miss, "figure", hwr_figure_names);
-        benchmark->missed_thresholds |= HWR_BIT(figure);
-        benchmark->minimums[figure] = number(miss, "minimum");
-    }
-}
-
-static void decode_collective(decoder *d, const cJSON *entry, void *item) {
-    (void)d;
-    *(hwr_traced_collective *)item =
-        (hwr_traced_collective){.collective = hwr_json_string(entry, "collective"),
-                                .algorithm = hwr_json_string(entry, "algorithm"),
-                                .protocol = hwr_json_string(entry, "protocol"),
-                                .size_log2 = number(entry, "size_log2"),
-                                .ranks = number(entry, "ranks"),
-                                .count = number(entry, "count"),
-                                .time_us = number(entry, "time_us"),
-                                .bus_gb_per_s = number(entry, "bus_gb_per_s")};
-}
-
-static void decode_pair(decoder *d, const cJSON *entry, void *item) {
-    (void)d;
-    *(hwr_traced_pair *)item =
-        (hwr_traced_pair){.rank = number(entry, "rank"),
-                          .peer = number(entry, "peer"),
-                          .collective = hwr_json_string(entry, "collective"),
-                          .error = hwr_json_string(entry, "error"),
-                          .stands_out = cJSON_IsTrue(hwr_json_member(entry, "stands_out")),
-                          .sent_log2 = number(entry, "sent_log2"),
-                          .latency_us = number(entry, "latency_us"),
-                          .idle_s = number(entry, "idle_s")};
-}
-
-static hwr_traced_pairs decode_pairs(decoder *d, const cJSON *trace, const char *key) {
-    hwr_traced_pairs pairs = {0};
-    pairs.items = decode_list(d, trace, key, decode_pair, sizeof *pairs.items, &pairs.count);
-    return pairs;
-}
-
-// No rule makes this matrix square, so a cell that a row lacks stays zero.
-static void decode_traffic(decoder *d, const cJSON *by_rank, hwr_traced_job *job) {
-    const cJSON *rows = hwr_json_member(by_rank, "sent_log2");
-    job->ranks_per_cell = whole(by_rank, "ranks_per_cell");
-    job->side = (size_t)cJSON_GetArraySize(rows);
-    job->sent_log2 = allocate(d, job->side * job->side, sizeof *job->sent_log2);
-    for (size_t i = 0; job->sent_log2 && i < job->side * job->side; i++) {
-        const cJSON *row = cJSON_GetArrayItem(rows, (int)(i / job->side));
-        const cJSON *cell = cJSON_GetArrayItem(row, (int)(i % job->side));
-        job->sent_log2[i] = (unsigned char)(cell ? cell->valuedouble : 0);
-    }
-}
-
-static hwr_traced_job decode_trace(decoder *d, const cJSON *trace) {
-    const cJSON *verbs = hwr_json_member(trace, "verbs");
-    hwr_traced_job job = {.is_present = trace != NULL,
-                          .is_complete = cJSON_IsTrue(hwr_json_member(trace, "complete")),
-                          .has_verbs = verbs != NULL,
-                          .processes = number(trace, "processes"),
-                          .ranks = number(trace, "ranks"),
-                          .slowest_rank = number(trace, "slowest_rank"),
-                          .absent_rank = number(trace, "absent_rank"),
-                          .dropped_events = number(trace, "dropped_events"),
-                          .verbs_errors = number(verbs, "errors")};
-    job.collectives = decode_list(d, trace, "collectives", decode_collective,
-                                  sizeof *job.collectives, &job.collective_count);
-    job.slowest_links = decode_pairs(d, trace, "slowest_links");
-    job.failures = decode_pairs(d, trace, "failures");
-    job.unfinished = decode_pairs(d, trace, "unfinished");
-    decode_traffic(d, hwr_json_member(trace, "by_rank"), &job);
-    return job;
-}
-
-hwr_contents *hwr_contents_new(const cJSON *rebuilt) {
-    const cJSON *environment = hwr_json_member(rebuilt, "environment");
-    const cJSON *inventory = hwr_json_member(rebuilt, "inventory");
-    hwr_contents *c = malloc(sizeof *c);
+hwr_contents *hwr_contents_new(const hwr_format *format, const cJSON *rebuilt) {
+    hwr_contents *c = calloc(1, sizeof *c);
     if (!c) {
         return NULL;
     }
-    // An imported report has its versions in the inventory alone.
-    const char *driver_version = hwr_json_string(environment, "driver_version");
-    const char *runtime_version = hwr_json_string(environment, "runtime_version");
-    *c = (hwr_contents){
-        .id = hwr_json_string(rebuilt, "report_id"),
-        .generated_at = hwr_json_string(rebuilt, "generated_at_utc"),
-        .imported_from = hwr_json_string(rebuilt, "imported_from"),
-        .tool_version = hwr_json_string(rebuilt, "tool_version"),
-        .dbmoe_version = hwr_json_string(rebuilt, "dbmoe_version"),
-        .torch_version = hwr_json_string(environment, "torch_version"),
-        .os_family = hwr_json_string(environment, "os_family"),
-        .driver_version =
-            environment ? driver_version : hwr_json_string(inventory, "driver_version"),
-        .runtime_version =
-            environment ? runtime_version : hwr_json_string(inventory, "runtime_version"),
-        .inventory_driver_version = hwr_json_string(inventory, "driver_version"),
-        .architecture = hwr_json_string(environment, "architecture"),
-        .has_architecture_override =
-            cJSON_IsTrue(hwr_json_member(environment, "architecture_override")),
-        .is_on_wsl = cJSON_IsTrue(hwr_json_member(environment, "wsl")),
-    };
-    decoder d = {c};
-    decode_outcomes(&d, rebuilt);
-    if (hwr_json_member(rebuilt, "framework")) {
-        decode_framework(&d, hwr_json_member(rebuilt, "framework"));
+    hwr_decode(&format->root, rebuilt, c, &c->pool);
+    if (c->imported_from) { // it has its versions in the inventory alone
+        c->driver_version = c->inventory_driver_version;
+        c->runtime_version = c->inventory_runtime_version;
+    } else {
+        c->request = hwr_request_parse(c->requested_device);
     }
-    decode_inventory(&d, inventory);
-    c->benchmarks = decode_list(&d, rebuilt, "benchmarks", decode_benchmark, sizeof *c->benchmarks,
-                                &c->benchmark_count);
-    c->memory_tests = decode_list(&d, rebuilt, "memory_test", decode_memory_test,
-                                  sizeof *c->memory_tests, &c->memory_test_count);
-    c->trace = decode_trace(&d, hwr_json_member(rebuilt, "trace"));
-    if (d.out_of_memory) {
+    index_links(c, &c->gpu_links);
+    index_links(c, &c->nic_links);
+    add_devices(c);
+    if (c->pool.out_of_memory) {
         hwr_contents_free(c);
         return NULL;
     }
@@ -452,10 +268,9 @@ hwr_contents *hwr_contents_new(const cJSON *rebuilt) {
 }
 
 void hwr_contents_free(hwr_contents *contents) {
-    while (contents && contents->blocks) {
-        block *first = contents->blocks;
-        contents->blocks = first->next;
-        free(first);
+    if (contents) {
+        hwr_pool_free(&contents->pool);
+        free(contents->devices);
     }
     free(contents);
 }

@@ -2,44 +2,49 @@
 // is NULL for a string, NaN for a number, and zero for a term, a set or a count.
 #pragma once
 
-#include "terms.h"
+#include "problem_kinds.h"
+#include "report/attempts.h"
+#include "report/decode.h"
+#include "report/request.h"
 
-#include <cJSON.h>
-#include <stdint.h>
+typedef enum { HWR_FLAG_ABSENT, HWR_FLAG_FALSE, HWR_FLAG_TRUE } hwr_flag;
 
-// One device's outcome.
-typedef struct hwr_tested {
-    const char *name;    // the device; or what was asked for, if none was selected
-    const char *request; // what was asked for
-    bool is_selected;
-    hwr_backend_id backend;
-    hwr_test_result result;
-    hwr_stage stage;
-    uint32_t checked_dtypes;
-    hwr_library library;
+typedef struct {
     const char *model; // NULL too if it is withheld
     const char *gpu_architecture;
     double memory_gib;
+    hwr_memory_kind memory_kind;
+} hwr_hardware;
 
-    hwr_category category;
-    hwr_cause cause; // dbmoe's format has none
-    hwr_check failed_check;
-    hwr_operation failed_operation;
-    hwr_dtype failed_dtype;
-    const char *failed_peer;
-    hwr_suspect suspect;
-    unsigned missing_gpus;
-    double vendor_code;
+// An outcome as the format has it. Readers use the attempts that are made of these.
+typedef struct {
+    const char *device;
+    hwr_test_result result;
+    uint32_t checked_dtypes, autocast_dtypes;
+    unsigned library;
+    hwr_symptoms symptoms;
+    hwr_hardware hardware;
+    hwr_flag was_needed;
+} hwr_stored_outcome;
 
-    const struct hwr_tested *framework; // PyTorch's own outcome on it; NULL if there is none
-    uint32_t autocast_dtypes;           // these two are in that outcome alone
-    hwr_misfit misfit;
-} hwr_tested;
+// An entry of `incomplete`.
+typedef struct {
+    const char *device;
+    unsigned test;
+    hwr_reason reason;
+} hwr_stored_gap;
 
 typedef struct {
-    const char *version, *cuda_version, *rocm_version;
+    hwr_problem_kind kind;
+    const cJSON *devices;
+} hwr_removed_problem;
+
+typedef struct {
+    hwr_stored_outcome outcome; // it has no result unless a framework was tested
+    hwr_stored_outcome *listed;
+    size_t listed_count;
+    const char *version;
     hwr_build build;
-    hwr_tested lead; // it has no result unless a framework was tested
 } hwr_framework;
 
 typedef struct {
@@ -54,7 +59,8 @@ typedef struct {
 typedef struct {
     const char *name, *model;
     double pcie_max_generation, pcie_width, pcie_max_width, links_up, links_down;
-    double ecc_uncorrected_errors, lifetime_uncorrected_errors, remapped_rows, retired_pages;
+    double ecc_uncorrected_errors, lifetime_corrected_errors, lifetime_uncorrected_errors;
+    double remapped_rows, retired_pages;
     hwr_repair memory_repair;
     hwr_heat heat;
     hwr_cause sensor_failure;
@@ -65,12 +71,13 @@ typedef struct {
 typedef struct {
     size_t rows, columns;
     const char **codes;
+    const cJSON *stored;
 } hwr_link_matrix;
 
 // How a figure stands against its datasheet.
 typedef struct {
     double peak, efficiency_percent;
-    hwr_verdict verdict;
+    hwr_rating rating;
 } hwr_standing;
 
 typedef struct {
@@ -88,13 +95,14 @@ typedef struct {
 
 typedef struct {
     double tflops, spread_percent, matrix_size, iterations, core_clock_mhz;
+    hwr_library library; // if it is not the benchmark's
     hwr_standing standing;
 } hwr_product_figures;
 
 typedef struct {
     const char *to;
     double gb_per_s;
-    bool is_through_host;
+    hwr_flag is_direct;
     hwr_cause cause; // of one that has no speed
 } hwr_peer_figure;
 
@@ -110,7 +118,7 @@ typedef struct {
     hwr_heat heat; // at its highest
     double highest_power_w, pcie_width;
     hwr_new_ecc_errors ecc;
-    double wrong_elements, failed_after_s, failure_temperature_c;
+    double failed_after_s, failure_temperature_c;
 } hwr_soak_figures;
 
 typedef struct {
@@ -121,9 +129,14 @@ typedef struct {
     hwr_new_ecc_errors ecc;
 } hwr_memory_findings;
 
+typedef struct {
+    hwr_figure_id figure;
+    double minimum;
+} hwr_miss;
+
 // One device's speeds.
 typedef struct {
-    const char *name, *model, *method, *openblas_core;
+    const char *name, *method, *openblas_core;
     hwr_library library;
     double threads;
     hwr_memory_figures memory;
@@ -131,8 +144,9 @@ typedef struct {
     hwr_peer_figures peers, failed_peers, untested_peers;
     hwr_soak_figures soak;
     hwr_cause sensor_failure;
-    uint32_t not_judged, behind_siblings, missed_thresholds; // sets of figures
-    double minimums[HWR_FIGURE_END];                         // of those that were missed
+    uint32_t not_judged, behind_siblings; // sets of figures
+    hwr_miss *misses;
+    size_t miss_count;
 } hwr_benchmark;
 
 typedef struct {
@@ -154,30 +168,54 @@ typedef struct {
 } hwr_traced_pairs;
 
 typedef struct {
-    bool is_present, is_complete, has_verbs;
-    double processes, ranks, slowest_rank, absent_rank, dropped_events, verbs_errors;
+    bool is_complete, has_verbs;
+    double processes; // NaN if there is no trace
+    double ranks, slowest_rank, absent_rank, dropped_events, verbs_errors;
     hwr_traced_collective *collectives;
     size_t collective_count;
     hwr_traced_pairs slowest_links, failures, unfinished;
     unsigned ranks_per_cell;
-    size_t side;
-    unsigned char *sent_log2; // side × side
+    const cJSON *sent_log2; // rows, which no rule makes square
 } hwr_traced_job;
+
+typedef enum {
+    HWR_ROLE_SELECTED = 1,
+    HWR_ROLE_SOUGHT,      // it was asked for, but could not be selected
+    HWR_ROLE_PASSED_OVER, // a back end that could not be used
+    HWR_ROLE_MENTIONED,   // only the readings, or what was dropped, tell of it
+} hwr_role;
+
+// All that a report says of one device.
+typedef struct {
+    // Such as `cuda:1`; the back end for GPUs that it did not list; or else what was asked for.
+    const char *name;
+    hwr_backend_id backend;
+    hwr_role role;
+    hwr_flag was_needed;   // of one that was passed over
+    bool has_only_pytorch; // the report says that hwreport could not reach it
+    hwr_hardware hardware;
+    hwr_attempts attempts;
+    const hwr_gpu_state *gpu; // each of these three may be NULL
+    const hwr_benchmark *speeds;
+    const hwr_memory_findings *memory;
+} hwr_device_record;
 
 // Its strings belong to the rebuilt report.
 typedef struct {
-    const char *id, *generated_at, *imported_from;
+    hwr_stored_outcome outcome, *listed, *passed_over;
+    size_t listed_count, passed_over_count;
+    hwr_stored_gap *gaps;
+    size_t gap_count;
+
+    const char *id, *generated_at, *imported_from, *requested_device;
     const char *tool_version, *dbmoe_version, *torch_version, *os_family, *architecture;
     const char *driver_version, *runtime_version; // those of `lead`
-    const char *inventory_driver_version; // which the sensors may know when the runtime does not
+    const char *inventory_driver_version, *inventory_runtime_version;
     bool is_on_wsl, has_architecture_override;
-
-    hwr_tested lead;     // what the top level describes: the first that failed, or else the first
-    hwr_tested *devices; // at least one: `lead` again, if the report lists none
-    size_t device_count;
-    hwr_tested *passed_over; // back ends that could not be used
-    size_t passed_over_count;
     hwr_framework framework;
+    hwr_verdict removed_verdict;
+    hwr_removed_problem *removed_problems;
+    size_t removed_problem_count;
 
     hwr_gpu_state *gpus;
     size_t gpu_count;
@@ -188,31 +226,30 @@ typedef struct {
     size_t memory_test_count;
     hwr_traced_job trace;
 
-    struct hwr_contents_block *blocks; // the memory of the lists above
+    // Worked out from all of the above.
+    hwr_request request;
+    hwr_device_record *devices; // at least one
+    size_t device_count;
+    const hwr_device_record *lead; // the one that the top level describes
+
+    hwr_pool pool;
 } hwr_contents;
 
+#define HWR_EACH_DEVICE(device, contents)                       \
+    for (const hwr_device_record *device = (contents)->devices; \
+         device < (contents)->devices + (contents)->device_count; device++)
+
 // NULL when memory runs out.
-hwr_contents *hwr_contents_new(const cJSON *rebuilt);
+hwr_contents *hwr_contents_new(const hwr_format *format, const cJSON *rebuilt);
 void hwr_contents_free(hwr_contents *contents);
 
-// The first of the devices with this result, or NULL.
-const hwr_tested *hwr_contents_find_device(const hwr_contents *contents, hwr_test_result result);
-
-// Device number `index`. The first that failed has the top level's fields too, which may be more.
-hwr_tested hwr_contents_failure_at(const hwr_contents *contents, size_t index);
-
-// Whether hwreport's own tests passed, whatever PyTorch did afterwards.
-bool hwr_tested_passed_natively(const hwr_tested *device);
-
-// The cause, or the category in a format that has none. NULL unless it failed.
-const char *hwr_tested_failure_name(const hwr_tested *device);
-
-// Each is NULL if there is none, or `device` is.
-const hwr_gpu_state *hwr_contents_find_gpu(const hwr_contents *contents, const char *device);
-const hwr_benchmark *hwr_contents_find_benchmark(const hwr_contents *contents, const char *device);
-const hwr_memory_findings *hwr_contents_find_memory_test(const hwr_contents *contents,
-                                                         const char *device);
+// NULL if there is none, or `name` is.
+const hwr_device_record *hwr_contents_find_device(const hwr_contents *contents, const char *name);
+const hwr_benchmark *hwr_contents_find_benchmark(const hwr_contents *contents, const char *name);
 const hwr_peer_figure *hwr_peer_figures_find(const hwr_peer_figures *peers, const char *to);
+
+// How many devices were selected, of one back end or with NONE of any.
+size_t hwr_contents_count_selected(const hwr_contents *contents, hwr_backend_id backend);
 
 // A headline figure. That of the peers is the slowest.
 double hwr_benchmark_figure(const hwr_benchmark *benchmark, hwr_figure_id figure);

@@ -20,40 +20,21 @@ static const void *find_named(const void *items, size_t count, size_t item_size,
     return NULL;
 }
 
-const hwr_gpu_state *hwr_contents_find_gpu(const hwr_contents *contents, const char *device) {
-    return find_named(contents->gpus, contents->gpu_count, sizeof *contents->gpus, device);
+const hwr_device_record *hwr_contents_find_device(const hwr_contents *contents, const char *name) {
+    return find_named(contents->devices, contents->device_count, sizeof *contents->devices, name);
 }
 
-const hwr_benchmark *hwr_contents_find_benchmark(const hwr_contents *contents, const char *device) {
+const hwr_benchmark *hwr_contents_find_benchmark(const hwr_contents *contents, const char *name) {
     return find_named(contents->benchmarks, contents->benchmark_count, sizeof *contents->benchmarks,
-                      device);
+                      name);
 }
 
-const hwr_memory_findings *hwr_contents_find_memory_test(const hwr_contents *contents,
-                                                         const char *device) {
-    return find_named(contents->memory_tests, contents->memory_test_count,
-                      sizeof *contents->memory_tests, device);
-}
-
-const hwr_tested *hwr_contents_find_device(const hwr_contents *contents, hwr_test_result result) {
-    for (size_t i = 0; i < contents->device_count; i++) {
-        if (contents->devices[i].result == result) {
-            return &contents->devices[i];
-        }
+size_t hwr_contents_count_selected(const hwr_contents *contents, hwr_backend_id backend) {
+    size_t count = 0;
+    HWR_EACH_DEVICE(device, contents) {
+        count += device->role == HWR_ROLE_SELECTED && (!backend || device->backend == backend);
     }
-    return NULL;
-}
-
-bool hwr_tested_passed_natively(const hwr_tested *device) {
-    // Without the library, nothing shows that a failure of PyTorch's did not stand alone.
-    return device->library != HWR_LIBRARY_PYTORCH &&
-           (device->result == HWR_RESULT_PASSED ||
-            (device->stage == HWR_STAGE_FRAMEWORK && device->library));
-}
-
-const char *hwr_tested_failure_name(const hwr_tested *device) {
-    return device->cause ? hwr_term_name(hwr_cause_names, device->cause)
-                         : hwr_term_name(hwr_category_names, device->category);
+    return count;
 }
 
 const hwr_peer_figure *hwr_peer_figures_find(const hwr_peer_figures *peers, const char *to) {
@@ -104,18 +85,4 @@ double hwr_contents_generated_s(const hwr_contents *contents) {
     long days = 365 * year + year / 4 - year / 100 + year / 400 +
                 (153 * ((month + 9) % 12) + 2) / 5 + strtol(minute + 8, NULL, 10) - DAYS_TO_1970;
     return 60 * (60 * (24 * (double)days + strtod(minute + 11, NULL)) + strtod(minute + 14, NULL));
-}
-
-hwr_tested hwr_contents_failure_at(const hwr_contents *contents, size_t index) {
-    const hwr_tested *listed = &contents->devices[index];
-    if (listed->result != HWR_RESULT_FAILED ||
-        listed != hwr_contents_find_device(contents, HWR_RESULT_FAILED)) {
-        return *listed;
-    }
-    // The list may name a back end where the top level has only the request, such as `all`.
-    hwr_tested failed = contents->lead;
-    failed.name = listed->name;
-    failed.backend = listed->backend;
-    failed.framework = listed->framework;
-    return failed;
 }

@@ -73,9 +73,13 @@ bool hwr_draft_number(hwr_node parent, const char *key, double value) {
     return number != NULL;
 }
 
+void hwr_draft_count(hwr_node parent, const char *key, double count) {
+    hwr_draft_number(parent, key, count > HWR_MAX_ERRORS ? HWR_MAX_ERRORS : count);
+}
+
 void hwr_draft_string(hwr_node parent, const char *key, const char *value) {
     const hwr_field *field = find_field(parent, key, KIND(ENUM) | KIND(TOKEN) | KIND(MODEL_NAME));
-    cJSON *string = field && value ? add(parent, field, cJSON_String) : NULL;
+    cJSON *string = field && value && *value ? add(parent, field, cJSON_String) : NULL;
     if (string) {
         string->valuestring = hwr_string_copy(value);
         parent.draft->out_of_memory |= !string->valuestring;
@@ -109,9 +113,7 @@ void hwr_draft_bool(hwr_node parent, const char *key, bool value) {
 static void prune(cJSON *value, const hwr_field *field) {
     for (cJSON *child = value->child, *next; child; child = next) {
         next = child->next;
-        const hwr_field *inner =
-            field->item ? field->item
-                        : hwr_field_member(field, child->string, strlen(child->string));
+        const hwr_field *inner = hwr_field_of_child(field, child);
         prune(child, inner);
         if (!field->item && !child->child && (inner->members || inner->min_items > 0)) {
             cJSON_Delete(cJSON_DetachItemViaPointer(value, child));

@@ -31,7 +31,10 @@ void hwr_draft_take_back(hwr_node node);
 // left out. Returns whether it was added.
 bool hwr_draft_number(hwr_node parent, const char *key, double value);
 
-// NULL, and a term that is no member of the field's values, are left out.
+// A count of errors, of which a larger one is recorded as the most.
+void hwr_draft_count(hwr_node parent, const char *key, double count);
+
+// NULL, an empty string, and a term that is no member of the field's values, are left out.
 void hwr_draft_string(hwr_node parent, const char *key, const char *value);
 void hwr_draft_term(hwr_node parent, const char *key, unsigned term);
 

@@ -19,11 +19,10 @@ hwr_position hwr_position_root(const hwr_format *format) {
 
 hwr_position hwr_position_enter(const hwr_position *parent, const cJSON *child) {
     hwr_position position = *parent;
-    if (parent->field->kind == HWR_KIND_LIST) {
-        position.field = parent->field->item;
+    position.field = hwr_field_of_child(parent->field, child);
+    if (parent->field->item) {
         return position;
     }
-    position.field = hwr_field_member(parent->field, child->string, strlen(child->string));
     size_t length = strlen(position.path);
     snprintf(position.path + length, sizeof position.path - length, "%s%s", length ? "." : "",
              child->string);
@@ -94,4 +93,22 @@ bool hwr_drops_keep(const hwr_drops *drops, const hwr_format *format, const hwr_
         }
     }
     return keeps_any;
+}
+
+static void remove_dropped(const hwr_drops *drops, const hwr_format *format,
+                           const hwr_position *position, cJSON *value) {
+    for (cJSON *child = value->child, *next; child; child = next) {
+        next = child->next;
+        hwr_position inner = hwr_position_enter(position, child);
+        if (hwr_drops_keep(drops, format, &inner, child)) {
+            remove_dropped(drops, format, &inner, child);
+        } else {
+            cJSON_Delete(cJSON_DetachItemViaPointer(value, child));
+        }
+    }
+}
+
+void hwr_drops_apply(const hwr_drops *drops, const hwr_format *format, cJSON *report) {
+    hwr_position root = hwr_position_root(format);
+    remove_dropped(drops, format, &root, report);
 }

@@ -39,3 +39,7 @@ hwr_position hwr_position_enter(const hwr_position *parent, const cJSON *child);
 // Whether any of the rebuilt `value` at `position` stays, given that its parent does.
 bool hwr_drops_keep(const hwr_drops *drops, const hwr_format *format, const hwr_position *position,
                     const cJSON *value);
+
+// Removes what does not stay from a copy of a rebuilt report. assess/redaction.h does this and
+// keeps the verdict.
+void hwr_drops_apply(const hwr_drops *drops, const hwr_format *format, cJSON *report);

@@ -24,14 +24,23 @@ hwr_names hwr_group_meanings = {
     NULL,
 };
 
+#define NAME(constant, name) name,
+
+// A device has been selected in every stage after the second. In the second it may have been.
+hwr_names hwr_stage_words = {"device_selection", "framework", "offline_preflight",
+                             HWR_LATER_TESTS(NAME) "complete", NULL};
+hwr_names hwr_library_words = {HWR_LIBRARIES(NAME) "pytorch", NULL};
+hwr_names hwr_incomplete_test_words = {HWR_TESTS(NAME) "framework", NULL};
+
 const hwr_condition hwr_always = {0};
 const hwr_condition hwr_if_passed = {"result", HWR_VALUES("passed"), "the test passed"};
 const hwr_condition hwr_if_failed = {"result", HWR_VALUES("failed"), "the test failed"};
 const hwr_condition hwr_if_selected = {
-    "stage", &hwr_stage_names[HWR_STAGE_OFFLINE_PREFLIGHT - 1], // that stage, and all after it
+    "stage", HWR_VALUES("offline_preflight", HWR_LATER_TESTS(NAME) "complete"),
     "a device was selected"};
-const hwr_condition hwr_if_past_selection = {"stage", &hwr_stage_names[HWR_STAGE_FRAMEWORK - 1],
-                                             "a device was selected"};
+const hwr_condition hwr_if_past_selection = {
+    "stage", HWR_VALUES("framework", "offline_preflight", HWR_LATER_TESTS(NAME) "complete"),
+    "a device was selected"};
 const hwr_condition hwr_if_xpu = {"backend", HWR_VALUES("xpu"), "the back end is xpu"};
 
 bool hwr_condition_holds(const hwr_condition *condition, const cJSON *siblings) {
@@ -50,6 +59,13 @@ const hwr_field *hwr_field_member(const hwr_field *field, const char *name, size
         }
     }
     return NULL;
+}
+
+const hwr_field *hwr_field_of_child(const hwr_field *field, const cJSON *child) {
+    if (field->item) {
+        return field->item;
+    }
+    return hwr_field_member(field, child->string, strlen(child->string));
 }
 
 const hwr_field *hwr_field_at(const hwr_format *format, const char *path) {

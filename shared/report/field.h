@@ -1,5 +1,6 @@
-// The field table's types. One table for each report format drives validation, sanitizing, the
-// JSON Schema, `show`, the page and the field reference. There is no general string kind.
+// The field table's types. One table for each report format drives validation, sanitizing,
+// decoding, the JSON Schema, `show`, the page and the field reference. There is no general string
+// kind.
 #pragma once
 
 #include "report/shapes.h"
@@ -35,6 +36,12 @@ typedef enum {
 
 extern hwr_names hwr_group_names, hwr_group_meanings;
 
+// A report stores PyTorch as a stage, as a matrix library and as a test that was not done. These
+// are the words of those three fields, in which it follows the terms of terms.h.
+extern hwr_names hwr_stage_words, hwr_library_words, hwr_incomplete_test_words;
+#define HWR_STORED_LIBRARY_PYTORCH HWR_LIBRARY_END
+#define HWR_STORED_TEST_PYTORCH HWR_TEST_END
+
 // Where `diff` lists a change in a field.
 typedef enum {
     HWR_DIFF_AS_PARENT, // which at the top level is the set-up
@@ -61,6 +68,23 @@ typedef struct {
     int significant_digits;
 } hwr_range;
 
+typedef enum {
+    HWR_STORE_NOWHERE,  // the members of such an object go to the record that holds it
+    HWR_STORE_DOUBLE,   // NaN if it is absent
+    HWR_STORE_UNSIGNED, // a whole number, a term, a set of either, or an hwr_flag
+    HWR_STORE_BOOL,     // its value; or of an object, that it is there
+    HWR_STORE_STRING,
+    HWR_STORE_JSON,
+    HWR_STORE_RECORD, // a struct of its own
+    HWR_STORE_LIST,   // a pointer to such structs, and their count
+} hwr_storage;
+
+// Where in a struct of contents.h a field is decoded to.
+typedef struct {
+    hwr_storage storage;
+    unsigned offset, count_offset, item_size;
+} hwr_slot;
+
 typedef struct hwr_field {
     const char *name; // NULL for a list's item, and to end `members`
     hwr_kind kind;
@@ -75,6 +99,7 @@ typedef struct hwr_field {
     const char *follows; // the path of a field that this one gives away
 
     hwr_diff_section diff;
+    hwr_slot slot;
 
     const char *const *values;       // ENUM
     hwr_range range;                 // NUMBER
@@ -108,6 +133,9 @@ bool hwr_condition_holds(const hwr_condition *condition, const cJSON *siblings);
 
 // The member of an object, or of a list's objects, with this name; or NULL.
 const hwr_field *hwr_field_member(const hwr_field *field, const char *name, size_t length);
+
+// The field of a member or an item of a value that follows the table.
+const hwr_field *hwr_field_of_child(const hwr_field *field, const cJSON *child);
 
 // The field at a dotted path without indexes, such as `devices.hardware.gpu_model`; or NULL.
 const hwr_field *hwr_field_at(const hwr_format *format, const char *path);

@@ -2,73 +2,92 @@
 #include "report/table.h"
 
 // clang-format off
-#define COPY_FIELDS \
-    FIELD("h2d_gb_per_s", BENCHMARKS, "Copies from the host to the device.", SPEED), \
-    FIELD("d2h_gb_per_s", BENCHMARKS, "Copies from the device to the host.", SPEED), \
+#define COPY_FIELDS(into_h2d, into_d2h, into_d2d) \
+    FIELD("h2d_gb_per_s", BENCHMARKS, "Copies from the host to the device.", SPEED, into_h2d), \
+    FIELD("d2h_gb_per_s", BENCHMARKS, "Copies from the device to the host.", SPEED, into_d2h), \
     FIELD("d2d_gb_per_s", BENCHMARKS, "Copies within the device, counted as device_traffic says.", \
-          SPEED)
+          SPEED, into_d2d)
 
-#define PERCENT(key, words) FIELD(key, BENCHMARKS, words, DECIMAL(0, 99999, 1))
+#define PERCENT(key, words, into) FIELD(key, BENCHMARKS, words, DECIMAL(0, 99999, 1), into)
 #define SPREAD_FIELD \
-    PERCENT("spread_percent", "The range of the timed samples, as a share of their median.")
+    PERCENT("spread_percent", "The range of the timed samples, as a share of their median.", \
+            INTO(spread_percent))
 
 #define VERDICT_FIELDS(peak_key) \
-    FIELD(peak_key, BENCHMARKS, "The datasheet's dense peak for this model.", SPEED), \
-    PERCENT("efficiency_percent", "The figure as a share of that peak."), \
+    FIELD(peak_key, BENCHMARKS, "The datasheet's dense peak for this model.", SPEED, \
+          INTO(standing.peak)), \
+    PERCENT("efficiency_percent", "The figure as a share of that peak.", \
+            INTO(standing.efficiency_percent)), \
     FIELD("verdict", BENCHMARKS, "How that compares with healthy cards. Far above the peak, it is " \
-          "the measurement that is at fault.", ENUM(hwr_verdict_names))
+          "the measurement that is at fault.", ENUM(hwr_rating_names), INTO(standing.rating))
 
 #define DTYPE_FIELD(constant, key) \
-    FIELD(key, BENCHMARKS, "Matrix products in " key ".", OBJECT(product), .one_line = true),
+    FIELD(key, BENCHMARKS, "Matrix products in " key ".", OBJECT(product), .one_line = true, \
+          INTO(products[constant])),
 
+#define RECORD hwr_copy_figures
 static const hwr_field copy_size[] = {
-    FIELD("size_mib", BENCHMARKS, "The size of each copy.", WHOLE(1, 65536), ALWAYS),
-    COPY_FIELDS,
+    FIELD("size_mib", BENCHMARKS, "The size of each copy.", WHOLE(1, 65536), ALWAYS, INTO(size_mib)),
+    COPY_FIELDS(INTO(h2d_gb_per_s), INTO(d2h_gb_per_s), INTO(d2d_gb_per_s)),
     END,
 };
 
+#undef RECORD
+#define RECORD hwr_memory_figures
 static const hwr_field memory[] = {
     FIELD("device_traffic", BENCHMARKS,
           "Whether a copy within the device counts its reads plus its writes, as datasheets do, "
           "or its bytes one way, which gives half the figure.",
-          ONE_OF("read_plus_write", "one_way"), ALWAYS),
-    COPY_FIELDS,
+          ONE_OF("read_plus_write", "one_way"), ALWAYS, INTO(device_traffic)),
+    COPY_FIELDS(INTO(best.h2d_gb_per_s), INTO(best.d2h_gb_per_s), INTO(best.d2d_gb_per_s)),
     SPREAD_FIELD,
     VERDICT_FIELDS("peak_gb_per_s"),
     FIELD("pcie_replays", BENCHMARKS, "Packets that the link had to send again during the copies.",
-          WHOLE(0, HWR_MAX_ERRORS)),
+          WHOLE(0, HWR_MAX_ERRORS), INTO(pcie_replays)),
     FIELD("by_size", BENCHMARKS, "The same at each size.",
-          LIST(1, 32, ITEM(BENCHMARKS, OBJECT(copy_size), .one_line = true))),
+          LIST(1, 32, ITEM(BENCHMARKS, OBJECT(copy_size), .one_line = true)),
+          INTO_LIST(sizes, size_count)),
     END,
 };
 
+#undef RECORD
+#define RECORD hwr_product_figures
 static const hwr_field product[] = {
-    FIELD("tflops", BENCHMARKS, "Dense operations a second, in units of 10^12.", SPEED, ALWAYS),
+    FIELD("tflops", BENCHMARKS, "Dense operations a second, in units of 10^12.", SPEED, ALWAYS,
+          INTO(tflops)),
     FIELD("matrix_library", BENCHMARKS, "The library that was faster in this format, where that is "
-          "not the one named above.", ENUM(hwr_library_names), .fact = "matrix_library"),
-    FIELD("matrix_size", BENCHMARKS, "The side of the square matrices.", WHOLE(1, 131072)),
-    FIELD("iterations", BENCHMARKS, "How many products were timed.", WHOLE(1, 999999)),
+          "not the one named above.", ENUM(hwr_library_names), .fact = "matrix_library",
+          INTO(library)),
+    FIELD("matrix_size", BENCHMARKS, "The side of the square matrices.", WHOLE(1, 131072),
+          INTO(matrix_size)),
+    FIELD("iterations", BENCHMARKS, "How many products were timed.", WHOLE(1, 999999),
+          INTO(iterations)),
     FIELD("warmup_iterations", BENCHMARKS, "How many ran before those.", WHOLE(0, 999999)),
     FIELD("algorithms_tried", BENCHMARKS, "How many of the library's algorithms were timed, of which "
           "the fastest was kept.", WHOLE(1, 99)),
     FIELD("fast_accumulation", BENCHMARKS, "Whether fp8 summed in reduced precision.", BOOLEAN),
     SPREAD_FIELD,
-    FIELD("core_clock_mhz", BENCHMARKS, "The core's clock under this load.", WHOLE(0, 99999)),
+    FIELD("core_clock_mhz", BENCHMARKS, "The core's clock under this load.", WHOLE(0, 99999),
+          INTO(core_clock_mhz)),
     FIELD("memory_clock_mhz", BENCHMARKS, "The memory's clock under it.", WHOLE(0, 99999)),
     VERDICT_FIELDS("peak_tflops"),
     END,
 };
 
+#undef RECORD
+#define RECORD hwr_peer_figure
 static const hwr_field peer[] = {
-    FIELD("to", BENCHMARKS, "The other GPU.", TOKEN(device), ALWAYS),
-    FIELD("gb_per_s", BENCHMARKS, "Copies to it, one way.", SPEED, ALWAYS),
-    FIELD("direct", BENCHMARKS, "False if they go through the host's memory.", BOOLEAN),
+    FIELD("to", BENCHMARKS, "The other GPU.", TOKEN(device), ALWAYS, INTO(to)),
+    FIELD("gb_per_s", BENCHMARKS, "Copies to it, one way.", SPEED, ALWAYS, INTO(gb_per_s)),
+    FIELD("direct", BENCHMARKS, "False if they go through the host's memory.", BOOLEAN,
+          INTO(is_direct)),
     END,
 };
 
 static const hwr_field peer_without_speed[] = {
-    FIELD("to", BENCHMARKS, "The other GPU.", TOKEN(device), ALWAYS),
-    FIELD("failure_cause", BENCHMARKS, "Why there is no speed.", ENUM(hwr_cause_names), ALWAYS),
+    FIELD("to", BENCHMARKS, "The other GPU.", TOKEN(device), ALWAYS, INTO(to)),
+    FIELD("failure_cause", BENCHMARKS, "Why there is no speed.", ENUM(hwr_cause_names), ALWAYS,
+          INTO(cause)),
     FIELD("vendor_code", BENCHMARKS, "The vendor's numeric error code.", WHOLE(0, 2147483647),
           .fact = "vendor_code"),
     END,
@@ -78,74 +97,93 @@ static const hwr_field peer_without_speed[] = {
     LIST(1, HWR_MAX_TOPOLOGY_SIDE, ITEM(BENCHMARKS, OBJECT(peer_without_speed), .one_line = true))
 #define FIGURES SET(1, HWR_FIGURE_END - 1, ITEM(BENCHMARKS, ENUM(hwr_figure_names)))
 
+#undef RECORD
+#define RECORD hwr_benchmark
 static const hwr_field soak[] = {
     FIELD("duration_s", BENCHMARKS, "How long every selected device was under load.",
-          DECIMAL(0, 999999, 1)),
-    FIELD("dtype", BENCHMARKS, "The number format of the load.", ENUM(hwr_dtype_names)),
+          DECIMAL(0, 999999, 1), INTO(soak.duration_s)),
+    FIELD("dtype", BENCHMARKS, "The number format of the load.", ENUM(hwr_dtype_names),
+          INTO(soak.dtype)),
     FIELD("products", BENCHMARKS, "How many products were made and found right.",
-          WHOLE(0, 999999999)),
+          WHOLE(0, 999999999), INTO(soak.products)),
     FIELD("average_tflops", BENCHMARKS, "Their speed over the whole time, with every check and "
-          "pause.", SPEED),
+          "pause.", SPEED, INTO(soak.average_tflops)),
     FIELD("first_tflops", BENCHMARKS, "The speed over the first tenth of that time, or its first "
-          "half minute.", SPEED),
-    FIELD("last_tflops", BENCHMARKS, "The same at its end.", SPEED),
-    PERCENT("slowdown_percent", "The fall from the one to the other; 0 if there was none."),
-    FIELD("highest_temperature_c", BENCHMARKS, "The highest temperature seen.", DEGREES),
-    FIELD("highest_memory_temperature_c", BENCHMARKS, "The same of the memory.", DEGREES),
-    FIELD("highest_power_w", BENCHMARKS, "The most power that it was seen to draw.", WHOLE(0, 9999)),
-    FIELD("pcie_width", BENCHMARKS, "PCIe lanes in use under load.", WHOLE(1, 32)),
+          "half minute.", SPEED, INTO(soak.first_tflops)),
+    FIELD("last_tflops", BENCHMARKS, "The same at its end.", SPEED, INTO(soak.last_tflops)),
+    PERCENT("slowdown_percent", "The fall from the one to the other; 0 if there was none.",
+            INTO(soak.slowdown_percent)),
+    FIELD("highest_temperature_c", BENCHMARKS, "The highest temperature seen.", DEGREES,
+          INTO(soak.heat.chip_c)),
+    FIELD("highest_memory_temperature_c", BENCHMARKS, "The same of the memory.", DEGREES,
+          INTO(soak.heat.memory_c)),
+    FIELD("highest_power_w", BENCHMARKS, "The most power that it was seen to draw.", WHOLE(0, 9999),
+          INTO(soak.highest_power_w)),
+    FIELD("pcie_width", BENCHMARKS, "PCIe lanes in use under load.", WHOLE(1, 32),
+          INTO(soak.pcie_width)),
     FIELD("throttle_reasons", BENCHMARKS, "What held the clocks down for a tenth of the time or "
-          "more.", THROTTLES(BENCHMARKS)),
-    NEW_ECC_FIELDS(BENCHMARKS),
+          "more.", THROTTLES(BENCHMARKS), INTO(soak.heat.throttle_reasons)),
+    NEW_ECC_FIELDS(BENCHMARKS, INTO(soak.ecc.corrected), INTO(soak.ecc.uncorrected)),
     FIELD("wrong_elements", BENCHMARKS, "How many elements were wrong in the round that failed.",
           WHOLE(1, HWR_MAX_ERRORS)),
     FIELD("failed_after_s", BENCHMARKS, "How long it had been under load when it failed.",
-          DECIMAL(0, 999999, 1)),
-    FIELD("failure_temperature_c", BENCHMARKS, "Its last temperature before that.", DEGREES),
+          DECIMAL(0, 999999, 1), INTO(soak.failed_after_s)),
+    FIELD("failure_temperature_c", BENCHMARKS, "Its last temperature before that.", DEGREES,
+          INTO(soak.failure_temperature_c)),
     END,
 };
 
+#undef RECORD
+#define RECORD hwr_miss
 static const hwr_field miss[] = {
     FIELD("figure", BENCHMARKS, "The figure that was too low, or could not be measured.",
-          ENUM(hwr_figure_names), ALWAYS),
-    FIELD("minimum", BENCHMARKS, "The site's minimum, in that figure's unit.", SPEED),
+          ENUM(hwr_figure_names), ALWAYS, INTO(figure)),
+    FIELD("minimum", BENCHMARKS, "The site's minimum, in that figure's unit.", SPEED, INTO(minimum)),
     END,
 };
 
+#undef RECORD
+#define RECORD hwr_benchmark
 static const hwr_field compute[] = {
     HWR_DTYPES(DTYPE_FIELD)
     END,
 };
 
 const hwr_field hwr_benchmark_fields[] = {
-    FIELD("device", BENCHMARKS, "The device that was measured.", TOKEN(device), ALWAYS),
+    FIELD("device", BENCHMARKS, "The device that was measured.", TOKEN(device), ALWAYS, INTO(name)),
     FIELD("method", BENCHMARKS,
           "The tool whose method gave these figures. Those of different tools do not compare.",
-          ONE_OF("hwreport", "test_gpu_scripts"), ALWAYS),
+          ONE_OF("hwreport", "test_gpu_scripts"), ALWAYS, INTO(method)),
     FIELD("matrix_library", BENCHMARKS, "What made the matrix products.", ENUM(hwr_library_names),
-          .fact = "matrix_library"),
-    FIELD("threads", BENCHMARKS, "The CPU threads that made them.", WHOLE(1, 4096)),
+          .fact = "matrix_library", INTO(library)),
+    FIELD("threads", BENCHMARKS, "The CPU threads that made them.", WHOLE(1, 4096), INTO(threads)),
     FIELD("openblas_core", BENCHMARKS, "The kernels that OpenBLAS chose, which can halve its speed.",
           ONE_OF("prescott", "core2", "nehalem", "sandybridge", "haswell", "skylakex", "cooperlake",
                  "sapphirerapids", "zen", "armv8", "armv8sve", "neoversen1", "neoversen2",
-                 "neoversev1", "neoversev2", "power8", "power9", "power10", "other")),
-    FIELD("memory", BENCHMARKS, "Copy speeds, in units of 10^9 bytes a second.", OBJECT(memory)),
+                 "neoversev1", "neoversev2", "power8", "power9", "power10", "other"),
+          INTO(openblas_core)),
+    FIELD("memory", BENCHMARKS, "Copy speeds, in units of 10^9 bytes a second.", OBJECT(memory),
+          INTO(memory)),
     FIELD("compute", BENCHMARKS, "Matrix product speeds, by number format.", OBJECT(compute)),
     FIELD("peers", BENCHMARKS, "Copy speeds to each other GPU.",
-          LIST(1, HWR_MAX_TOPOLOGY_SIDE, ITEM(BENCHMARKS, OBJECT(peer), .one_line = true))),
+          LIST(1, HWR_MAX_TOPOLOGY_SIDE, ITEM(BENCHMARKS, OBJECT(peer), .one_line = true)),
+          INTO_LIST(peers.items, peers.count)),
     FIELD("failed_peers", BENCHMARKS, "The GPUs that a copy to failed.", PEERS_WITHOUT_SPEED,
-          DIFF(OUTCOME)),
+          DIFF(OUTCOME), INTO_LIST(failed_peers.items, failed_peers.count)),
     FIELD("untested_peers", BENCHMARKS, "The GPUs that no copy could be tried to, as when there is "
-          "no route or one is in use.", PEERS_WITHOUT_SPEED),
-    FIELD("soak", BENCHMARKS, "How it held up under lasting load.", OBJECT(soak), .one_line = true),
+          "no route or one is in use.", PEERS_WITHOUT_SPEED,
+          INTO_LIST(untested_peers.items, untested_peers.count)),
+    FIELD("soak", BENCHMARKS, "How it held up under lasting load.", OBJECT(soak), .one_line = true,
+          INTO(soak.is_present)),
     SENSOR_FAILURE_FIELD(BENCHMARKS),
     FIELD("not_judged", BENCHMARKS, "Figures that a shortage of memory or of peers lost, or made "
-          "too small to hold against a peak, a sibling or a threshold.", FIGURES),
+          "too small to hold against a peak, a sibling or a threshold.", FIGURES, INTO(not_judged)),
     FIELD("behind_siblings", BENCHMARKS, "Figures that are well below those of a GPU of the same model "
-          "in this run.", FIGURES),
-    FIELD("missed_thresholds", BENCHMARKS, "The site's own minimums that were missed. They do not "
-          "change the result, which speaks of correctness.",
-          LIST(1, HWR_FIGURE_END - 1, ITEM(BENCHMARKS, OBJECT(miss), .one_line = true))),
+          "in this run.", FIGURES, INTO(behind_siblings)),
+    FIELD("missed_thresholds", BENCHMARKS, "The site's own minimums that were not reached. They do "
+          "not change the result, which speaks of correctness.",
+          LIST(1, HWR_FIGURE_END - 1, ITEM(BENCHMARKS, OBJECT(miss), .one_line = true)),
+          INTO_LIST(misses, miss_count)),
     END,
 };
 // clang-format on

@@ -3,16 +3,17 @@
 #include "report/table.h"
 
 // clang-format off
+#define RECORD hwr_contents
 static const hwr_field environment[] = {
     FIELD("os_family", REQUIRED, "The kind of operating system, without its release.",
-          ONE_OF("Linux", "Windows", "Darwin", "other"), ALWAYS),
+          ONE_OF("Linux", "Windows", "Darwin", "other"), ALWAYS, INTO(os_family)),
     FIELD("architecture", REQUIRED, "The processor's instruction set.",
           ONE_OF("x86_64", "amd64", "aarch64", "arm64", "x86", "i386", "i686", "armv7l", "ppc64le",
-                 "riscv64", "other"), ALWAYS),
+                 "riscv64", "other"), ALWAYS, INTO(architecture)),
     FIELD("torch_version", REQUIRED, "The version of PyTorch.", TOKEN(dbmoe_version), ALWAYS,
-          DIFF(VERSIONS)),
+          DIFF(VERSIONS), INTO(torch_version)),
     FIELD("runtime_version", REMOVABLE, "The version of the GPU's runtime.", TOKEN(dbmoe_version),
-          DIFF(NOWHERE)),
+          DIFF(NOWHERE), INTO(runtime_version)),
     END,
 };
 
@@ -30,16 +31,17 @@ static const hwr_field report[] = {
           ALWAYS, DIFF(VERSIONS)),
     IDENTITY_FIELDS(ALWAYS),
     FIELD("dbmoe_version", REQUIRED, "The release of dbmoe.", TOKEN(dbmoe_release), ALWAYS,
-          DIFF(VERSIONS)),
+          DIFF(VERSIONS), INTO(dbmoe_version)),
     SCOPE_FIELD(ALWAYS),
     HONESTY_FIELDS,
     REQUEST_FIELD(ALWAYS),
     FIELD("environment", REQUIRED, "The software around the test.", OBJECT(environment), ALWAYS),
     OPT_IN_FIELD,
     FIELD("result", REQUIRED, "How the test ended.", ONE_OF("passed", "failed"), ALWAYS,
-          DIFF(OUTCOME)),
+          DIFF(OUTCOME), INTO_OUTCOME(result)),
     FIELD("stage", REQUIRED, "How far the run got.",
-          ONE_OF("device_selection", "offline_preflight", "complete"), ALWAYS, DIFF(OUTCOME)),
+          ONE_OF("device_selection", "offline_preflight", "complete"), ALWAYS, DIFF(OUTCOME),
+          INTO_OUTCOME(symptoms.stage)),
     FIELD("source_sha256", REQUIRED, "A hash of dbmoe's source, equal for everyone on that release.",
           TOKEN(dbmoe_sha256), ALWAYS, DIFF(VERSIONS)),
     SELECTION_FIELDS,

@@ -209,9 +209,9 @@ const hwr_peak *hwr_peak_find(const char *model, double memory_gib) {
     return NULL;
 }
 
-hwr_verdict hwr_peak_verdict(double efficiency_percent, double low_percent) {
+hwr_rating hwr_peak_rating(double efficiency_percent, double low_percent) {
     if (efficiency_percent > IMPOSSIBLE_PERCENT) {
-        return HWR_VERDICT_MEASURING_FAULT;
+        return HWR_RATING_MEASURING_FAULT;
     }
-    return efficiency_percent >= low_percent ? HWR_VERDICT_NORMAL : HWR_VERDICT_LOW;
+    return efficiency_percent >= low_percent ? HWR_RATING_NORMAL : HWR_RATING_LOW;
 }

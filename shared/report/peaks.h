@@ -19,4 +19,4 @@ const hwr_peak *hwr_peak_find(const char *model, double memory_gib);
 
 #define HWR_LOW_MEMORY_PERCENT 55
 
-hwr_verdict hwr_peak_verdict(double efficiency_percent, double low_percent);
+hwr_rating hwr_peak_rating(double efficiency_percent, double low_percent);

@@ -126,7 +126,7 @@ void hwr_report_read(hwr_report *report, const cJSON *given) {
     bool is_from_newer_tool = note_newer_tool(given, &report->findings);
     report->rebuilt =
         hwr_report_rebuild(report->format, given, is_from_newer_tool, &report->findings);
-    report->contents = report->rebuilt ? hwr_contents_new(report->rebuilt) : NULL;
+    report->contents = report->rebuilt ? hwr_contents_new(report->format, report->rebuilt) : NULL;
     if (report->rebuilt && !report->contents) {
         report->findings.out_of_memory = true;
         hwr_report_discard(report);
@@ -169,38 +169,34 @@ static bool is_plain_list(const hwr_field *field) {
     return field->item && field->item->kind < HWR_KIND_OBJECT;
 }
 
-static void write_value(hwr_writer *writer, const hwr_format *format, const hwr_drops *drops,
-                        const hwr_position *position, const cJSON *value) {
-    const char *key = position->field->name;
+static void write_value(hwr_writer *writer, const hwr_format *format, const hwr_field *field,
+                        const cJSON *value) {
+    const char *key = field->name;
     if (cJSON_IsString(value)) {
         hwr_write_string(writer, key, value->valuestring);
     } else if (cJSON_IsBool(value)) {
         hwr_write_bool(writer, key, cJSON_IsTrue(value));
     } else if (cJSON_IsNumber(value)) {
         char digits[HWR_NUMBER_SIZE];
-        hwr_range_print(&position->field->range, value->valuedouble, digits);
+        hwr_range_print(&field->range, value->valuedouble, digits);
         hwr_write_literal(writer, key, digits);
     } else {
         const char *brackets = cJSON_IsArray(value) ? "[]" : "{}";
-        if (position->field->one_line || (format->compact && is_plain_list(position->field))) {
+        if (field->one_line || (format->compact && is_plain_list(field))) {
             hwr_write_open_one_line(writer, key, brackets[0]);
         } else {
             hwr_write_open(writer, key, brackets[0]);
         }
         for (const cJSON *child = value->child; child; child = child->next) {
-            hwr_position inner = hwr_position_enter(position, child);
-            if (!drops || hwr_drops_keep(drops, format, &inner, child)) {
-                write_value(writer, format, drops, &inner, child);
-            }
+            write_value(writer, format, hwr_field_of_child(field, child), child);
         }
         hwr_write_close(writer, brackets[1]);
     }
 }
 
-void hwr_report_write(const hwr_report *report, const hwr_drops *drops, hwr_text *json) {
+void hwr_report_write(const hwr_report *report, hwr_text *json) {
     hwr_writer writer = hwr_writer_indented(json);
-    hwr_position root = hwr_position_root(report->format);
-    write_value(&writer, report->format, drops, &root, report->rebuilt);
+    write_value(&writer, report->format, &report->format->root, report->rebuilt);
 }
 
 void hwr_report_free(hwr_report *report) {

@@ -38,7 +38,7 @@ bool hwr_report_needs_newer_reader(const hwr_report *report);
 
 bool hwr_report_is_valid(const hwr_report *report);
 
-// Appends the rebuilt report, less the drops. `drops` may be NULL.
-void hwr_report_write(const hwr_report *report, const hwr_drops *drops, hwr_text *json);
+// Appends the rebuilt report.
+void hwr_report_write(const hwr_report *report, hwr_text *json);
 
 void hwr_report_free(hwr_report *report);

@@ -23,18 +23,6 @@ void hwr_rule_stage_matches_result(const cJSON *given, cJSON *rebuilt, hwr_findi
     }
 }
 
-// A later check is optional to a reader, so that the passes of earlier releases stay valid.
-void hwr_rule_pass_has_the_five_checks(const cJSON *given, cJSON *rebuilt, hwr_findings *findings) {
-    const cJSON *checks = hwr_json_member(rebuilt, "checks"), *check;
-    unsigned lacking = HWR_CHECKS_OF_VERSION_1;
-    cJSON_ArrayForEach(check, checks) {
-        lacking &= ~HWR_BIT(hwr_term_find(hwr_check_names, check->valuestring));
-    }
-    if (checks && lacking) {
-        contradict(findings, given, "checks", "This lacks one of the five checks of a pass.");
-    }
-}
-
 void hwr_rule_category_matches_cause(const cJSON *given, cJSON *rebuilt, hwr_findings *findings) {
     if (hwr_json_is(rebuilt, "failure_cause", "invalid_option") &&
         !hwr_json_is(rebuilt, "failure_category", "invalid_device_or_options")) {

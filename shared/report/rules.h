@@ -3,7 +3,7 @@
 
 #include "report/field.h"
 
-hwr_rule hwr_rule_stage_matches_result, hwr_rule_pass_has_the_five_checks;
+hwr_rule hwr_rule_stage_matches_result;
 hwr_rule hwr_rule_category_matches_cause;
 hwr_rule hwr_rule_backend_matches_device;
 hwr_rule hwr_rule_device_matches_request;

@@ -11,6 +11,9 @@
 #define HWR_LEAST_JUDGED_MEMORY_MIB 256
 #define HWR_LEAST_JUDGED_MATRIX_SIZE 4096
 
+// A desktop and the test's own context hold well under this share of a card's memory.
+#define HWR_MOSTLY_IN_USE_PERCENT 50
+
 // Healthy cards compute within a tenth of each other. Their paths to the host and to peers differ
 // by design, so there only something like a halved link counts. A speed of 0 was not measured.
 static inline bool hwr_is_well_behind(hwr_figure_id figure, double speed, double siblings_speed) {

@@ -1,6 +1,7 @@
 // Shorthand for the field tables, and the rows that more than one table has.
 #pragma once
 
+#include "report/contents.h"
 #include "report/field.h"
 
 // clang-format off
@@ -26,6 +27,19 @@
 #define LIST(min, max, entry) .kind = HWR_KIND_LIST, .min_items = (min), .max_items = (max), .item = (entry)
 #define SET(min, max, entry) LIST(min, max, entry), .distinct_items = true
 
+// Decodes a field into that member of RECORD, which each table defines.
+#define INTO(member) INTO_A(RECORD, member)
+#define INTO_A(type, member) .slot = {STORAGE_OF(((type *)0)->member), offsetof(type, member)}
+#define INTO_LIST(items, count) \
+    .slot = {HWR_STORE_LIST, offsetof(RECORD, items), offsetof(RECORD, count), sizeof *((RECORD *)0)->items}
+#define STORAGE_OF(member) \
+    _Generic((member), double: HWR_STORE_DOUBLE, unsigned: HWR_STORE_UNSIGNED, bool: HWR_STORE_BOOL, \
+             const char *: HWR_STORE_STRING, const cJSON *: HWR_STORE_JSON, default: HWR_STORE_RECORD)
+
+// Each record that has an outcome starts with it, so they can share these rows.
+#define INTO_OUTCOME(member) INTO_A(hwr_stored_outcome, member)
+_Static_assert(offsetof(hwr_contents, outcome) == 0 && offsetof(hwr_framework, outcome) == 0, "it is first");
+
 #define DIFF(section) .diff = HWR_DIFF_##section
 #define ALWAYS .needed_if = &hwr_always
 #define EXACTLY_IF(condition) .only_if = &(condition), .needed_if = &(condition)
@@ -42,20 +56,21 @@
 
 #define IDENTITY_FIELDS(...) \
     FIELD("report_id", REQUIRED, "Random, and new for each run. It identifies no machine.", \
-          TOKEN(report_id), DIFF(NOWHERE), __VA_ARGS__), \
+          TOKEN(report_id), DIFF(NOWHERE), INTO(id), __VA_ARGS__), \
     FIELD("generated_at_utc", REQUIRED, "When the test ran, to the minute, in UTC.", \
-          TOKEN(minute), DIFF(NOWHERE), __VA_ARGS__)
+          TOKEN(minute), DIFF(NOWHERE), INTO(generated_at), __VA_ARGS__)
 
 #define SCOPE_FIELD(...) \
     FIELD("test_scope", REQUIRED, "What was tested: a tiny model on synthetic data, offline.", \
           ONE_OF("tiny_synthetic_offline"), DIFF(NOWHERE), __VA_ARGS__)
 
 #define REQUEST_FIELD(...) \
-    FIELD("requested_device", REQUIRED, "The device that was asked for.", TOKEN(request), __VA_ARGS__)
+    FIELD("requested_device", REQUIRED, "The device that was asked for.", TOKEN(request), \
+          INTO(requested_device), __VA_ARGS__)
 
 #define SELECTION_FIELDS \
     FIELD("selected_device", REQUIRED, "The device that was tested.", TOKEN(device), \
-          .only_if = &hwr_if_past_selection, .needed_if = &hwr_if_selected), \
+          .only_if = &hwr_if_past_selection, .needed_if = &hwr_if_selected, INTO_OUTCOME(device)), \
     FIELD("backend", REQUIRED, "The software route to that device.", ENUM(hwr_backend_names), \
           .only_if = &hwr_if_past_selection, .needed_if = &hwr_if_selected)
 
@@ -66,22 +81,22 @@
 
 #define CATEGORY_FIELD(group_name) \
     FIELD("failure_category", group_name, "The broad kind of failure.", ENUM(hwr_category_names), \
-          EXACTLY_IF(hwr_if_failed), DIFF(OUTCOME))
+          EXACTLY_IF(hwr_if_failed), DIFF(OUTCOME), INTO_OUTCOME(symptoms.category))
 
 #define CAUSE_FIELD(group_name, ...) \
     FIELD("failure_cause", group_name, "What went wrong.", ENUM(hwr_cause_names), DIFF(OUTCOME), \
-          __VA_ARGS__)
+          INTO_OUTCOME(symptoms.cause), __VA_ARGS__)
 
 #define OF_A_FAILURE .only_if = &hwr_if_failed, DIFF(OUTCOME)
 
 #define FAILURE_FIELDS(group_name) \
     CAUSE_FIELD(group_name, EXACTLY_IF(hwr_if_failed)), \
     FIELD("failed_check", group_name, "The check that was running.", ENUM(hwr_check_names), \
-          OF_A_FAILURE), \
+          OF_A_FAILURE, INTO_OUTCOME(symptoms.check)), \
     FIELD("failed_operation", group_name, "The step that failed.", ENUM(hwr_operation_names), \
-          OF_A_FAILURE), \
+          OF_A_FAILURE, INTO_OUTCOME(symptoms.operation)), \
     FIELD("failed_dtype", group_name, "The number format in use.", ENUM(hwr_dtype_names), \
-          OF_A_FAILURE)
+          OF_A_FAILURE, INTO_OUTCOME(symptoms.dtype))
 
 #define FRACTION_FIELD(digits) \
     FIELD("xpu_memory_fraction", REMOVABLE, "The share of an Intel GPU's memory that the test " \
@@ -95,20 +110,20 @@
 #define HARDWARE_BASICS \
     FIELD("gpu", HARDWARE, "Says that the device is no GPU.", ONE_OF("none"), DIFF(NOWHERE)), \
     FIELD("gpu_model", HARDWARE, "The model's name as its driver gives it, or withheld if that " \
-          "looked private.", MODEL_NAME)
+          "looked private.", MODEL_NAME, INTO_OUTCOME(hardware.model))
 
 #define SENSOR_FAILURE_FIELD(group_name) \
     FIELD("sensor_failure", group_name, "Why the GPU's sensors could not be read. It fails nothing.", \
-          ENUM(hwr_cause_names))
+          ENUM(hwr_cause_names), INTO(sensor_failure))
 
-#define NEW_ECC_FIELDS(group_name) \
+#define NEW_ECC_FIELDS(group_name, into_corrected, into_uncorrected) \
     FIELD("new_corrected_errors", group_name, "Errors that ECC corrected during this test.", \
-          WHOLE(0, HWR_MAX_ERRORS)), \
+          WHOLE(0, HWR_MAX_ERRORS), into_corrected), \
     FIELD("new_uncorrected_errors", group_name, "Errors that it could not correct.", \
-          WHOLE(0, HWR_MAX_ERRORS))
+          WHOLE(0, HWR_MAX_ERRORS), into_uncorrected)
 
 #define MEMORY_FIELD \
     FIELD("total_device_memory_gib", HARDWARE, "The device's memory in GiB, rounded.", \
           DECIMAL(0, 16384, 1), .fact = "hardware.total_device_memory_gib", \
-          .follows = "hardware.gpu_model")
+          .follows = "hardware.gpu_model", INTO_OUTCOME(hardware.memory_gib))
 // clang-format on

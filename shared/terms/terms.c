@@ -1,5 +1,7 @@
 #include "terms.h"
 
+#include "problem_kinds.h"
+
 #include <string.h>
 
 #define NAME(constant, name) name,
@@ -11,7 +13,11 @@ const hwr_backend_row hwr_backend_rows[HWR_BACKEND_END] = {HWR_BACKENDS(BACKEND_
 
 hwr_names hwr_backend_names = {HWR_BACKENDS(BACKEND_NAME) NULL};
 hwr_names hwr_result_names = {HWR_RESULTS(NAME) NULL};
-hwr_names hwr_stage_names = {HWR_STAGES(NAME) NULL};
+hwr_names hwr_test_names = {HWR_TESTS(NAME) NULL};
+hwr_names hwr_reason_names = {HWR_REASONS(NAME) NULL};
+hwr_names hwr_verdict_names = {HWR_VERDICTS(NAME) NULL};
+hwr_names hwr_problem_names = {HWR_CAUSES(NAME) HWR_CATEGORIES(NAME) HWR_REASONS(NAME)
+                                   HWR_OTHER_PROBLEMS(NAME) NULL};
 hwr_names hwr_check_names = {HWR_CHECKS(NAME) NULL};
 hwr_names hwr_dtype_names = {HWR_DTYPES(NAME) NULL};
 hwr_names hwr_library_names = {HWR_LIBRARIES(NAME) NULL};
@@ -19,13 +25,13 @@ hwr_names hwr_memory_kind_names = {HWR_MEMORY_KINDS(NAME) NULL};
 hwr_names hwr_compute_mode_names = {HWR_COMPUTE_MODES(NAME) NULL};
 hwr_names hwr_throttle_names = {HWR_THROTTLES(NAME) NULL};
 hwr_names hwr_repair_names = {HWR_REPAIRS(NAME) NULL};
-hwr_names hwr_verdict_names = {HWR_VERDICTS(NAME) NULL};
+hwr_names hwr_rating_names = {HWR_RATINGS(NAME) NULL};
 hwr_names hwr_figure_names = {HWR_FIGURES(NAME) NULL};
 hwr_names hwr_operation_names = {HWR_OPERATIONS(NAME) NULL};
 hwr_names hwr_category_names = {HWR_CATEGORIES(NAME) NULL};
 hwr_names hwr_suspect_names = {HWR_SUSPECTS(NAME) NULL};
 hwr_names hwr_build_names = {HWR_BUILDS(NAME) NULL};
-hwr_names hwr_misfit_names = {HWR_MISFITS(NAME) NULL};
+hwr_names hwr_architecture_gap_names = {HWR_ARCHITECTURE_GAPS(NAME) NULL};
 hwr_names hwr_cause_names = {HWR_CAUSES(NAME) NULL};
 
 const char *hwr_term_name(hwr_names names, unsigned term) {

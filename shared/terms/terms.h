@@ -15,15 +15,35 @@
     X(HWR_RESULT_FAILED, "failed") \
     X(HWR_RESULT_NOT_RUN, "not_run")
 
-// A device has been selected in every stage after the second. In the second it may have been.
-#define HWR_STAGES(X) \
-    X(HWR_STAGE_DEVICE_SELECTION, "device_selection") \
-    X(HWR_STAGE_FRAMEWORK, "framework") \
-    X(HWR_STAGE_OFFLINE_PREFLIGHT, "offline_preflight") \
-    X(HWR_STAGE_MEMORY_TEST, "memory_test") \
-    X(HWR_STAGE_BENCHMARKS, "benchmarks") \
-    X(HWR_STAGE_SOAK, "soak") \
-    X(HWR_STAGE_COMPLETE, "complete")
+// The tests that can fail a device after its self-test. Each is also a stage of a report.
+#define HWR_LATER_TESTS(X) \
+    X(HWR_TEST_MEMORY, "memory_test") \
+    X(HWR_TEST_BENCHMARKS, "benchmarks") \
+    X(HWR_TEST_SOAK, "soak")
+
+#define HWR_TESTS(X) \
+    X(HWR_TEST_SELF, "self_test") \
+    X(HWR_TEST_INVENTORY, "inventory") \
+    HWR_LATER_TESTS(X)
+
+// Why a test that was asked for was not done.
+#define HWR_REASONS(X) \
+    X(HWR_REASON_INTERRUPTED, "interrupted") \
+    X(HWR_REASON_KILLED, "killed") \
+    X(HWR_REASON_HOST_LIMIT, "host_limit") \
+    X(HWR_REASON_TOO_LITTLE_MEMORY, "too_little_memory") \
+    X(HWR_REASON_MEMORY_IN_USE, "memory_in_use") \
+    X(HWR_REASON_ONLY_PYTORCH, "only_pytorch") \
+    X(HWR_REASON_DRIVER_FAILED, "driver_failed") \
+    X(HWR_REASON_THRESHOLD_NOT_JUDGED, "threshold_not_judged")
+
+// Worst first.
+#define HWR_VERDICTS(X) \
+    X(HWR_VERDICT_FAULTY, "faulty") \
+    X(HWR_VERDICT_UNUSABLE, "unusable") \
+    X(HWR_VERDICT_UNTESTED, "untested") \
+    X(HWR_VERDICT_WARNING, "warning") \
+    X(HWR_VERDICT_OK, "ok")
 
 #define HWR_CHECKS(X) \
     X(HWR_CHECK_FORWARD_BACKWARD, "forward_backward") \
@@ -46,7 +66,6 @@
     X(HWR_LIBRARY_HIPBLASLT, "hipblaslt") \
     X(HWR_LIBRARY_HIPBLAS, "hipblas") \
     X(HWR_LIBRARY_BUILTIN, "builtin") \
-    X(HWR_LIBRARY_PYTORCH, "pytorch") \
     X(HWR_LIBRARY_OTHER, "other")
 
 // What a build of PyTorch is for. All but the last have the names of back ends.
@@ -59,10 +78,10 @@
     X(HWR_BUILD_OTHER, "other")
 
 // How a card stands to the architectures that a build has kernels for.
-#define HWR_MISFITS(X) \
-    X(HWR_MISFIT_NEWER, "newer") \
-    X(HWR_MISFIT_OLDER, "older") \
-    X(HWR_MISFIT_LEFT_OUT, "left_out")
+#define HWR_ARCHITECTURE_GAPS(X) \
+    X(HWR_GAP_NEWER, "newer") \
+    X(HWR_GAP_OLDER, "older") \
+    X(HWR_GAP_LEFT_OUT, "left_out")
 
 #define HWR_MEMORY_KINDS(X) \
     X(HWR_MEMORY_SHARED, "shared") \
@@ -88,10 +107,11 @@
     X(HWR_REPAIR_PENDING, "pending") \
     X(HWR_REPAIR_FAILED, "failed")
 
-#define HWR_VERDICTS(X) \
-    X(HWR_VERDICT_NORMAL, "normal") \
-    X(HWR_VERDICT_LOW, "low") \
-    X(HWR_VERDICT_MEASURING_FAULT, "measuring_fault")
+// How a speed stands against its datasheet.
+#define HWR_RATINGS(X) \
+    X(HWR_RATING_NORMAL, "normal") \
+    X(HWR_RATING_LOW, "low") \
+    X(HWR_RATING_MEASURING_FAULT, "measuring_fault")
 
 // A benchmark's headline figures, by their paths in its entry. The dtypes come first, in order.
 #define HWR_FIGURES(X) \
@@ -172,24 +192,27 @@
 #define HWR_SUSPECTS(X) \
     X(HWR_SUSPECT_LIBRARY, "matrix_library") \
     X(HWR_SUSPECT_DEVICE, "device") \
-    X(HWR_SUSPECT_PLATFORM, "platform")
+    X(HWR_SUSPECT_PLATFORM, "platform") \
+    X(HWR_SUSPECT_SET_UP, "set_up")
 
 #define HWR_TERM_CONSTANT(constant, name) constant,
 #define HWR_BACKEND_CONSTANT(constant, ...) constant,
 
 typedef enum { HWR_BACKEND_NONE, HWR_BACKENDS(HWR_BACKEND_CONSTANT) HWR_BACKEND_END } hwr_backend_id;
 typedef enum { HWR_RESULT_NONE, HWR_RESULTS(HWR_TERM_CONSTANT) HWR_RESULT_END } hwr_test_result;
-typedef enum { HWR_STAGE_NONE, HWR_STAGES(HWR_TERM_CONSTANT) HWR_STAGE_END } hwr_stage;
+typedef enum { HWR_TEST_NONE, HWR_TESTS(HWR_TERM_CONSTANT) HWR_TEST_END } hwr_test;
+typedef enum { HWR_REASON_NONE, HWR_REASONS(HWR_TERM_CONSTANT) HWR_REASON_END } hwr_reason;
+typedef enum { HWR_VERDICT_NONE, HWR_VERDICTS(HWR_TERM_CONSTANT) HWR_VERDICT_END } hwr_verdict;
 typedef enum { HWR_CHECK_NONE, HWR_CHECKS(HWR_TERM_CONSTANT) HWR_CHECK_END } hwr_check;
 typedef enum { HWR_DTYPE_NONE, HWR_DTYPES(HWR_TERM_CONSTANT) HWR_DTYPE_END } hwr_dtype;
 typedef enum { HWR_LIBRARY_NONE, HWR_LIBRARIES(HWR_TERM_CONSTANT) HWR_LIBRARY_END } hwr_library;
 typedef enum { HWR_BUILD_NONE, HWR_BUILDS(HWR_TERM_CONSTANT) HWR_BUILD_END } hwr_build;
-typedef enum { HWR_MISFIT_NONE, HWR_MISFITS(HWR_TERM_CONSTANT) HWR_MISFIT_END } hwr_misfit;
+typedef enum { HWR_GAP_NONE, HWR_ARCHITECTURE_GAPS(HWR_TERM_CONSTANT) HWR_GAP_END } hwr_architecture_gap;
 typedef enum { HWR_MEMORY_NONE, HWR_MEMORY_KINDS(HWR_TERM_CONSTANT) HWR_MEMORY_END } hwr_memory_kind;
 typedef enum { HWR_COMPUTE_NONE, HWR_COMPUTE_MODES(HWR_TERM_CONSTANT) HWR_COMPUTE_END } hwr_compute_mode;
 typedef enum { HWR_THROTTLE_NONE, HWR_THROTTLES(HWR_TERM_CONSTANT) HWR_THROTTLE_END } hwr_throttle;
 typedef enum { HWR_REPAIR_NONE, HWR_REPAIRS(HWR_TERM_CONSTANT) HWR_REPAIR_END } hwr_repair;
-typedef enum { HWR_VERDICT_NONE, HWR_VERDICTS(HWR_TERM_CONSTANT) HWR_VERDICT_END } hwr_verdict;
+typedef enum { HWR_RATING_NONE, HWR_RATINGS(HWR_TERM_CONSTANT) HWR_RATING_END } hwr_rating;
 typedef enum { HWR_FIGURE_NONE, HWR_FIGURES(HWR_TERM_CONSTANT) HWR_FIGURE_END } hwr_figure_id;
 typedef enum { HWR_OPERATION_NONE, HWR_OPERATIONS(HWR_TERM_CONSTANT) HWR_OPERATION_END } hwr_operation;
 typedef enum { HWR_CATEGORY_NONE, HWR_CATEGORIES(HWR_TERM_CONSTANT) HWR_CATEGORY_END } hwr_category;
@@ -209,19 +232,14 @@ typedef enum { HWR_SUSPECT_NONE, HWR_SUSPECTS(HWR_TERM_CONSTANT) HWR_SUSPECT_END
     (HWR_BIT(HWR_THROTTLE_THERMAL) | HWR_BIT(HWR_THROTTLE_POWER_BRAKE) | \
      HWR_BIT(HWR_THROTTLE_HARDWARE_SLOWDOWN))
 
-// Every pass has these. Release 0.1's validator knows no others, so a plain pass lists no more.
-#define HWR_CHECKS_OF_VERSION_1                                                      \
-    (HWR_BIT(HWR_CHECK_FORWARD_BACKWARD) | HWR_BIT(HWR_CHECK_ADAMW) |                \
-     HWR_BIT(HWR_CHECK_BOUNDED_CPU_DELTAS) | HWR_BIT(HWR_CHECK_SAFE_SERIALIZATION) | \
-     HWR_BIT(HWR_CHECK_MATRIX_PRODUCTS))
-
 // The names of members 1, 2, ... in order, then NULL.
 typedef const char *const hwr_names[];
 
-extern hwr_names hwr_backend_names, hwr_result_names, hwr_stage_names, hwr_check_names,
-    hwr_dtype_names, hwr_library_names, hwr_memory_kind_names, hwr_compute_mode_names,
-    hwr_throttle_names, hwr_repair_names, hwr_verdict_names, hwr_figure_names, hwr_operation_names,
-    hwr_category_names, hwr_cause_names, hwr_suspect_names, hwr_build_names, hwr_misfit_names;
+extern hwr_names hwr_backend_names, hwr_result_names, hwr_test_names, hwr_reason_names,
+    hwr_verdict_names, hwr_check_names, hwr_dtype_names, hwr_library_names, hwr_memory_kind_names,
+    hwr_compute_mode_names, hwr_throttle_names, hwr_repair_names, hwr_rating_names,
+    hwr_figure_names, hwr_operation_names, hwr_category_names, hwr_cause_names, hwr_suspect_names,
+    hwr_build_names, hwr_architecture_gap_names;
 
 // What the rest of hwreport must know of a back end. All but its name may be left out.
 typedef struct {
@@ -235,7 +253,7 @@ typedef struct {
     const char *kernel_drivers[3];
     const char *control_node;   // in /dev; NULL if the runtime opens only a card's render node
     const char *numbered_nodes; // a pattern in /dev, if cards have those in place of render nodes
-    const char *instances;      // a pattern in /proc for partitions that hide the other cards
+    const char *instances;      // a pattern in /proc for the folders of cards' partitions
     bool needs_every_node;      // one render node that its mode denies stops the runtime
     const char *driver_mask;    // a visibility variable that applies before the runtime's
     const char *masks[4];       // the runtime's, of which the first that is set counts

@@ -5,7 +5,7 @@
 // in time.
 #include "backend/harness.h"
 #include "check.h"
-#include "run/jobs.h"
+#include "run/tests.h"
 #include "standins/engine.h"
 
 #include <stdlib.h>
@@ -16,7 +16,7 @@
 #define TABLE_CODE 4242
 
 static harness h;
-static hwr_outcome outcome;
+static hwr_job_result outcome;
 static int code;
 static size_t calls;
 static char failed_call[64]; // set in a child alone
@@ -39,14 +39,14 @@ static bool is_among_first_calls(const char *name) {
 }
 
 static int on_call(const char *name) {
-    if (*failed_call || (h.job.kind != HWR_JOB_SELFTEST && !is_among_first_calls(name))) {
+    if (*failed_call || (h.kind->test != HWR_TEST_SELF && !is_among_first_calls(name))) {
         return 0;
     }
     calls++;
 #if defined(__SANITIZE_ADDRESS__)
     // Forking is slow here, so past the set-up this takes a sample. The plain build fails every
     // call.
-    if (h.job.kind == HWR_JOB_SELFTEST && calls > 64 && calls % 11 != 0) {
+    if (h.kind->test == HWR_TEST_SELF && calls > 64 && calls % 11 != 0) {
         return 0;
     }
 #endif
@@ -206,8 +206,8 @@ static int on_vendor_call(const char *name) {
 
 // Pinned memory and an algorithm that is tried are extras, which a benchmark can do without.
 static bool may_be_survived(void) {
-    return h.job.kind != HWR_JOB_SELFTEST && (strcmp(failed_call, "timing->allocate_pinned") == 0 ||
-                                              strcmp(failed_call, "matrices->multiply") == 0);
+    return h.kind->test != HWR_TEST_SELF && (strcmp(failed_call, "timing->allocate_pinned") == 0 ||
+                                             strcmp(failed_call, "matrices->multiply") == 0);
 }
 
 static void end_if_child(void) {
@@ -236,10 +236,14 @@ static void sweep_later_jobs(void) {
     h.job.peers = 1 << 1;
     h.job.soak_s = 0.01;
     h.job.memory_limit_bytes = 1 << 20;
-    for (h.job.kind = HWR_JOB_MEMORY; h.job.kind < HWR_JOB_FRAMEWORK; h.job.kind++) {
+    for (const hwr_test_kind *const *row = hwr_tests; *row; row++) {
+        h.kind = *row;
+        if (h.kind->test <= HWR_TEST_SELF || h.kind->test == HWR_TEST_INVENTORY) {
+            continue;
+        }
         harness_run(&h, &failing_table, &outcome);
         end_if_child();
-        CHECK(outcome.passed, "job %u, which met no fault", h.job.kind);
+        CHECK(outcome.passed, "%s, which met no fault", h.kind->verb);
         for (size_t i = 0; slots[i].name; i++) {
             memset(slots[i].in_job, 0, sizeof slots[i].in_job);
         }

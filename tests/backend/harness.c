@@ -2,8 +2,9 @@
 
 #include "device/module.h"
 #include "report/report.h"
-#include "run/compose.h"
-#include "run/job.h"
+#include "run/report.h"
+#include "selftest/test.h"
+#include "worker/worker.h"
 #include "json/strict.h"
 
 #include <stdio.h>
@@ -11,7 +12,8 @@
 
 harness harness_open(int argc, char **argv) {
     hwr_request request = hwr_request_parse(argc >= 3 ? argv[2] : "");
-    harness h = {.job = {.backend = request.backend,
+    harness h = {.kind = &hwr_self_test,
+                 .job = {.backend = request.backend,
                          .index = request.index,
                          .threads = 1,
                          .include_hardware = true}};
@@ -26,22 +28,27 @@ harness harness_open(int argc, char **argv) {
 }
 
 static void apply(const hwr_event *event, void *outcome) {
-    hwr_outcome_apply(outcome, event);
+    hwr_job_result_apply(outcome, event);
 }
 
-void harness_run(const harness *h, const hwr_backend *backend, hwr_outcome *outcome) {
-    *outcome = (hwr_outcome){.job = h->job};
-    hwr_job_run_on(&h->job, backend, (hwr_event_sink){apply, outcome});
-    hwr_outcome_finish(outcome, HWR_ENDING_CLEAN);
+void harness_run(const harness *h, const hwr_backend *backend, hwr_job_result *outcome) {
+    free(outcome->findings);
+    *outcome = (hwr_job_result){h->kind, h->job, calloc(1, h->kind->findings_size + 1)};
+    hwr_worker_run_on(h->kind, &h->job, backend, (hwr_event_sink){apply, outcome});
+    hwr_job_result_finish(outcome, HWR_ENDING_CLEAN);
 }
 
-bool harness_reports(const hwr_outcome *outcome, const char *result) {
-    static hwr_campaign campaign = {.count = 1};
-    hwr_plan plan = {.request = hwr_request_parse("auto"), .job = outcome->job};
+bool harness_reports(const hwr_job_result *outcome, const char *result) {
+    static hwr_run run = {.devices.count = 1};
+    static hwr_plan plan;
+    plan = (hwr_plan){.request = hwr_request_parse("auto"), .job = outcome->job};
+    run.plan = &plan;
+    hwr_tested *device = run.devices.items;
+    *device = hwr_tested_from(outcome);
+    hwr_attempts_add(&device->attempts, hwr_job_result_attempt(outcome));
     hwr_report report = {0};
-    campaign.outcomes[0] = *outcome;
     hwr_draft draft = {0};
-    hwr_compose_report(hwr_draft_root(&draft), &plan, &campaign);
+    hwr_run_draft_report(hwr_draft_root(&draft), &run);
     hwr_report_read_draft(&report, &draft);
     bool is_right = hwr_report_is_valid(&report) && hwr_json_is(report.rebuilt, "result", result);
     hwr_report_free(&report);

@@ -32,7 +32,7 @@ typedef struct {
 
 static harness h;
 static fault planted;
-static hwr_outcome outcome;
+static hwr_job_result outcome;
 
 static void spoil(hwr_context *context, void *output, size_t count) {
     static float values[MAX_FLOATS];

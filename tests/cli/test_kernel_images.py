@@ -10,7 +10,7 @@ from support import BUILD, MODULES, ROOT, Case, main, needs, needs_part
 
 IMAGES = BUILD / "native/kernels"
 ARGUMENT_BYTES = [8] * 6 + [4] * 8
-KERNELS = re.findall(r"X\([A-Z0-9_]+, (\w+), p0", (ROOT / "native/kernels/kernel_list.h").read_text())
+KERNELS = re.findall(r"X\([A-Z0-9_]+, (\w+), hwr_", (ROOT / "native/kernels/kernel_list.h").read_text())
 TOOL_PATH = os.pathsep.join([os.environ["PATH"], "/usr/local/cuda/bin", str(ROOT / "build/deps/cuda/bin"),
                              os.environ.get("CUDA_HOME", "/opt/cuda") + "/bin"])
 PTXAS = shutil.which("ptxas", path=TOOL_PATH)

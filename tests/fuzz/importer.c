@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     if (report.rebuilt) {
         require(!hwr_report_is_valid(&report) && hwr_json_is(report.rebuilt, "result", "not_run"));
-        hwr_report_write(&report, NULL, &written);
+        hwr_report_write(&report, &written);
         require_sound(&written);
     }
     hwr_text_free(&written);

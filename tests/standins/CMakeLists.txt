@@ -56,15 +56,15 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 add_library(bad_blas MODULE bad_blas.c)
-target_link_libraries(bad_blas PRIVATE hwr_native)
+target_link_libraries(bad_blas PRIVATE hwr_test_headers)
 target_include_directories(bad_blas SYSTEM PRIVATE "${OPENBLAS_INCLUDE_DIR}")
 
 add_library(bad_host MODULE bad_host.c)
-target_link_libraries(bad_host PRIVATE hwr_native)
+target_link_libraries(bad_host PRIVATE hwr_test_headers)
 
 add_executable(rooted_hwreport recorded_root.c)
 target_link_libraries(rooted_hwreport PRIVATE hwr_cli)
-target_link_options(rooted_hwreport PRIVATE LINKER:--wrap=hwr_campaign_run,--wrap=access)
+target_link_options(rooted_hwreport PRIVATE LINKER:--wrap=hwr_run_tests,--wrap=access)
 
 # The shipped adapter's own objects, in a module that can reach only stand-ins.
 function(standin_module backend)

@@ -1,19 +1,19 @@
 // Linked into a test build of the runner, so that it reads /sys and /dev under STANDIN_ROOT.
-#include "run/campaign.h"
+#include "run/run.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
-void real_run(const hwr_plan *plan, hwr_campaign *campaign) __asm__("__real_hwr_campaign_run");
-void rooted_run(hwr_plan *plan, hwr_campaign *campaign) __asm__("__wrap_hwr_campaign_run");
+void real_run(const hwr_plan *plan, hwr_run *run) __asm__("__real_hwr_run_tests");
+void rooted_run(hwr_plan *plan, hwr_run *run) __asm__("__wrap_hwr_run_tests");
 int real_access(const char *path, int mode) __asm__("__real_access");
 int unprivileged_access(const char *path, int mode) __asm__("__wrap_access");
 
-void rooted_run(hwr_plan *plan, hwr_campaign *campaign) {
+void rooted_run(hwr_plan *plan, hwr_run *run) {
     snprintf(plan->job.system_root, sizeof plan->job.system_root, "%s", getenv("STANDIN_ROOT"));
-    real_run(plan, campaign);
+    real_run(plan, run);
 }
 
 // Tests may run as root, whom a mode of 0 would not stop. A mode of 1 stands for a control group's

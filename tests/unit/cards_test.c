@@ -5,27 +5,28 @@
 static void test_misfits(void) {
     static const struct {
         const char *card, *built;
-        hwr_misfit expected;
+        hwr_architecture_gap expected;
     } cases[] = {
-        {"sm_89", "[\"sm_80\", \"sm_86\", \"sm_90\"]", HWR_MISFIT_NONE},
-        {"sm_120", "[\"sm_50\", \"sm_90\"]", HWR_MISFIT_NEWER},
-        {"sm_120", "[\"sm_90\", \"compute_90\"]", HWR_MISFIT_NONE},
-        {"sm_120", "[\"sm_90a\", \"compute_90a\"]", HWR_MISFIT_NEWER},
-        {"sm_103", "[\"sm_100f\"]", HWR_MISFIT_NONE},
-        {"sm_61", "[\"sm_75\", \"sm_120\", \"compute_120\"]", HWR_MISFIT_OLDER},
-        {"sm_80", "[\"sm_75\", \"sm_86\"]", HWR_MISFIT_LEFT_OUT},
-        {"gfx90a", "[\"gfx908\", \"gfx90a:xnack-\"]", HWR_MISFIT_NONE},
-        {"gfx1031", "[\"gfx90a\", \"gfx1030\", \"gfx1100\"]", HWR_MISFIT_LEFT_OUT},
-        {"gfx1201", "[\"gfx942\", \"gfx1100\"]", HWR_MISFIT_NEWER},
-        {"gfx803", "[\"gfx900\"]", HWR_MISFIT_OLDER},
-        {"gfx1103", "[\"gfx942\", \"gfx11-generic\"]", HWR_MISFIT_NONE},
-        {"gfx1103", "[\"gfx942\", \"amdgcnspirv\"]", HWR_MISFIT_NONE},
-        {"sm_90", "[]", HWR_MISFIT_NONE},
-        {NULL, "[\"sm_90\"]", HWR_MISFIT_NONE},
+        {"sm_89", "[\"sm_80\", \"sm_86\", \"sm_90\"]", HWR_GAP_NONE},
+        {"sm_120", "[\"sm_50\", \"sm_90\"]", HWR_GAP_NEWER},
+        {"sm_120", "[\"sm_90\", \"compute_90\"]", HWR_GAP_NONE},
+        {"sm_120", "[\"sm_90a\", \"compute_90a\"]", HWR_GAP_NEWER},
+        {"sm_103", "[\"sm_100f\"]", HWR_GAP_NONE},
+        {"sm_61", "[\"sm_75\", \"sm_120\", \"compute_120\"]", HWR_GAP_OLDER},
+        {"sm_80", "[\"sm_75\", \"sm_86\"]", HWR_GAP_LEFT_OUT},
+        {"gfx90a", "[\"gfx908\", \"gfx90a:xnack-\"]", HWR_GAP_NONE},
+        {"gfx1031", "[\"gfx90a\", \"gfx1030\", \"gfx1100\"]", HWR_GAP_LEFT_OUT},
+        {"gfx1201", "[\"gfx942\", \"gfx1100\"]", HWR_GAP_NEWER},
+        {"gfx803", "[\"gfx900\"]", HWR_GAP_OLDER},
+        {"gfx1103", "[\"gfx942\", \"gfx11-generic\"]", HWR_GAP_NONE},
+        {"gfx1103", "[\"gfx942\", \"amdgcnspirv\"]", HWR_GAP_NONE},
+        {"sm_90", "[]", HWR_GAP_NONE},
+        {NULL, "[\"sm_90\"]", HWR_GAP_NONE},
     };
     for (size_t i = 0; i < HWR_COUNT_OF(cases); i++) {
         cJSON *built = cJSON_Parse(cases[i].built);
-        CHECK(built && hwr_card_misfit(cases[i].card, built) == cases[i].expected, "case %zu", i);
+        CHECK(built && hwr_card_architecture_gap(cases[i].card, built) == cases[i].expected,
+              "case %zu", i);
         cJSON_Delete(built);
     }
 }

@@ -81,12 +81,12 @@ int main(void) {
     for (const hwr_format *const *format = hwr_formats; *format; format++) {
         check_field(*format, &(*format)->root, HWR_GROUP_REQUIRED, 0);
     }
-    for (hwr_problem problem = 1; problem < HWR_PROBLEM_END; problem++) {
-        const hwr_problem_kind *kind = hwr_problem_about(problem);
-        bool is_cause = problem < HWR_PROBLEM_MISSING_GPUS;
-        CHECK(hwr_problem_name(problem) && kind->severity && kind->severity < HWR_SEVERITY_OK &&
-                  (!is_cause || (kind->advice.happened && kind->advice.try_next)),
-              "problem %d", problem);
+    for (hwr_problem_kind kind = 1; kind < HWR_PROBLEM_END; kind++) {
+        const hwr_problem_row *row = hwr_kind_about(kind);
+        bool is_cause = kind < HWR_PROBLEM_OF_CAUSE(HWR_CAUSE_END);
+        CHECK(hwr_kind_name(kind) && row->blame && row->blame < HWR_BLAME_NOTHING && row->title &&
+                  (!is_cause || (row->happened && row->try_next)),
+              "kind %d", kind);
     }
     test_a_draft_with_a_wrong_key();
     return finish_checks();

@@ -76,7 +76,8 @@ static void add_card(const char *folder, void *context) {
     card->has_driver = hwr_term_find(s->maker->kernel_drivers, driver);
     card->is_passed_through =
         hwr_term_find(pass_through_drivers, driver) || hwr_sysfs_number(folder, "sriov_numvfs") > 0;
-    card->may_be_left_out = strcmp(driver, "radeon") == 0 || is_in_the_processor(folder);
+    card->is_integrated = is_in_the_processor(folder);
+    card->is_too_old = strcmp(driver, "radeon") == 0;
     if (!s->maker->numbered_nodes) {
         hwr_paths_each(add_render_node, s, folder, "drm/renderD*");
     }
@@ -104,8 +105,10 @@ void hwr_cards_survey(const char *root, const hwr_backend_row *maker, hwr_cards 
         cards->has_numbered_nodes = true;
         hwr_paths_each(add_numbered_node, cards, root, "dev/%s", maker->numbered_nodes);
     }
-    cards->has_mig =
-        maker->instances && hwr_paths_each(NULL, NULL, root, "proc/%s", maker->instances);
+    if (maker->instances) {
+        cards->offers_mig = hwr_paths_each(NULL, NULL, root, "proc/%s", maker->instances);
+        cards->has_mig = hwr_paths_each(NULL, NULL, root, "proc/%s/gi*", maker->instances);
+    }
 }
 
 void hwr_cards_driver_version(const char *root, hwr_backend_id backend, char *version,

@@ -97,6 +97,12 @@ size_t hwr_process_read(hwr_process *process, hwr_stream stream, void *bytes, si
 static hwr_process_state state_after(int signal_number) {
     switch (signal_number) {
     case SIGKILL:
+    case SIGTERM:
+    case SIGINT:
+    case SIGHUP:
+    case SIGQUIT:
+    case SIGUSR1: // as a scheduler sends before a job's time is up
+    case SIGUSR2:
         return HWR_PROCESS_KILLED;
     case SIGXCPU:
         return HWR_PROCESS_OUT_OF_TIME;

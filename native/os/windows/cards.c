@@ -90,7 +90,7 @@ static hwr_card read_card(device *d, unsigned model) {
         .has_driver =
             !problem && *service.strings && _wcsicmp(service.strings, L"BasicDisplay") != 0,
         .is_disabled = problem == CM_PROB_DISABLED || problem == CM_PROB_HARDWARE_DISABLED,
-        .may_be_left_out = is_in_the_processor(d),
+        .is_integrated = is_in_the_processor(d),
     };
     // Only these two codes mean that a driver tried the card, and it failed.
     card.awaits_set_up =

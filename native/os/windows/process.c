@@ -89,6 +89,10 @@ hwr_process_state hwr_process_look(hwr_process *process) {
         return HWR_PROCESS_RUNNING;
     }
     GetExitCodeProcess(LongToHandle(process->id), &status);
+    // taskkill and Task Manager give 1, and Stop-Process -1. A worker's own exit() gives neither.
+    if (status == 1 || status == (DWORD)-1) {
+        return HWR_PROCESS_KILLED;
+    }
     return status == 0 ? HWR_PROCESS_SUCCEEDED : HWR_PROCESS_FAILED;
 }
 

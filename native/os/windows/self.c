@@ -37,13 +37,20 @@ static bool read_all(void *bytes, size_t count) {
            got == count;
 }
 
+// Status 1 is what `taskkill` and Task Manager leave, so a library's own exit must leave another.
+static void end_on_exit(void) {
+    enum { ABORT_STATUS = 3 };
+    hwr_self_end(ABORT_STATUS);
+}
+
 // A dialog would hold a crashed worker until its time ran out, and it would be called hung.
 bool hwr_self_become_worker(void *input, size_t bytes) {
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
     SetUnhandledExceptionFilter(end_on_exception);
     _set_error_mode(_OUT_TO_STDERR);
     signal(SIGABRT, hwr_self_end); // abort calls it directly, and interrupts nothing
-    SetDllDirectoryA("");          // so that no driver loads a DLL from the current folder either
+    atexit(end_on_exit);
+    SetDllDirectoryA(""); // so that no driver loads a DLL from the current folder either
     return read_all((void *)&events, sizeof events) && GetFileType(events) == FILE_TYPE_PIPE &&
            read_all(input, bytes);
 }

@@ -1,0 +1,114 @@
+#include "fleet/files.h"
+
+#include "assess/thresholds.h"
+#include "os/output.h"
+#include "os/path.h"
+#include "json/strict.h"
+
+#include <string.h>
+
+#define DIGITS "0123456789"
+#define OWN_OUTPUT "the output of `fleet`"
+
+static bool has_ending(const hwr_node_file *file, const char *wanted) {
+    const char *ending = hwr_path_ending(file->path);
+    size_t length = strlen(ending);
+    return length == strlen(wanted) && hwr_starts_with_word(ending, ending + length, wanted);
+}
+
+bool hwr_node_file_is_log(const hwr_node_file *file) {
+    return has_ending(file, ".log") || has_ending(file, ".err");
+}
+
+void hwr_node_file_judge_name(hwr_node_file *file) {
+    const char *name = hwr_path_name(file->path);
+    if (!has_ending(file, ".json") && !has_ending(file, ".out") && !has_ending(file, ".txt") &&
+        !has_ending(file, ".log")) {
+        file->why_not = "not a .json, .out, .txt or .log file";
+    } else if (has_ending(file, ".out") && strncmp(name, "slurm-", strlen("slurm-")) == 0 &&
+               hwr_is_digit(name[strlen("slurm-")])) {
+        file->why_not = "a Slurm job's own output";
+    } else if (hwr_output_goes_to(file->path)) {
+        file->why_not = OWN_OUTPUT;
+    }
+}
+
+// Without its zero bytes, UTF-16 or UTF-32 is near enough to ASCII to tell what it holds.
+static void remove_zero_bytes(hwr_text *content) {
+    size_t kept = strlen(hwr_text_string(content));
+    for (size_t i = kept; i < content->length; i++) {
+        if (content->data[i]) {
+            content->data[kept++] = content->data[i];
+        }
+    }
+    hwr_text_truncate(content, kept);
+}
+
+void hwr_node_file_judge_content(hwr_node_file *file, hwr_text *content) {
+    remove_zero_bytes(content);
+    const char *text = hwr_text_string(content);
+    text += strspn(text, "\xef\xbb\xbf\xff\xfe \t\r\n"); // byte-order marks, and space
+    file->is_empty = !*text;
+    file->has_report = strstr(text, "hwreport.v") || strstr(text, "hardware-report.v");
+    if (strncmp(text + strspn(text, "{ \r\n"), "\"schema\"", strlen("\"schema\"")) == 0) {
+        return; // a report is parsed later, and only once
+    }
+    cJSON *root = hwr_json_parse(text, strlen(text), 1).root;
+    file->is_other_json = root && root->child && !hwr_json_member(root, "schema") &&
+                          !(cJSON_IsArray(root) && file->has_report);
+    file->has_report &= !file->is_other_json;
+    hwr_text problem = {0};
+    if (hwr_json_member(root, "nodelist")) {
+        file->why_not = OWN_OUTPUT;
+    } else if (root && hwr_thresholds_parse(text, strlen(text), &(hwr_thresholds){0}, &problem)) {
+        file->why_not = "a file of thresholds";
+    }
+    hwr_text_free(&problem);
+    cJSON_Delete(root);
+}
+
+// As n5.out and n12.json are.
+static bool differ_only_in_numbers(const hwr_node_file *one, const hwr_node_file *other) {
+    const char *a = hwr_path_name(one->path), *a_end = hwr_path_ending(one->path);
+    const char *b = hwr_path_name(other->path), *b_end = hwr_path_ending(other->path);
+    for (;; a++, b++) {
+        a += strspn(a, DIGITS);
+        b += strspn(b, DIGITS);
+        if (a == a_end || b == b_end || !*a || *a != *b) {
+            return a == a_end && b == b_end;
+        }
+    }
+}
+
+static bool stands_for_a_report(const hwr_node_file *file, const hwr_node_file *report) {
+    if (differ_only_in_numbers(file, report)) {
+        return true;
+    }
+    // Above the folders that hold the reports, it is a summary or the like.
+    if (file->is_other_json || (file->is_in_input_folder && !report->is_in_input_folder)) {
+        return false;
+    }
+    return has_ending(file, ".json") ||
+           (file->is_empty && has_ending(file, ".out") && has_ending(report, ".out"));
+}
+
+static bool is_stray(const hwr_node_file *file, const hwr_node_file *files, size_t count) {
+    bool is_any_a_report = false;
+    for (const hwr_node_file *other = files; other < files + count; other++) {
+        if (other->has_report && stands_for_a_report(file, other)) {
+            return false;
+        }
+        is_any_a_report |= other->has_report;
+    }
+    // Where no node reported, none is drained, so it does no harm to list them all.
+    return is_any_a_report || file->is_other_json;
+}
+
+void hwr_node_files_find_strays(hwr_node_file *files, size_t count) {
+    for (hwr_node_file *file = files; file < files + count; file++) {
+        if (!file->why_not && !file->has_report &&
+            (hwr_node_file_is_log(file) || is_stray(file, files, count))) {
+            file->why_not = "no report, and not named like one";
+        }
+    }
+}

@@ -1,0 +1,110 @@
+#include "memtest/test.h"
+
+#include "device/site.h"
+#include "memtest/share.h"
+#include "os/machine.h"
+#include "os/memory.h"
+#include "report/siblings.h"
+#include "worker/worker.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static hwr_memtest_setting find_setting(hwr_worker *worker, const hwr_readings *readings) {
+    const hwr_gpu_site *site = worker->site;
+    const hwr_job *job = worker->job;
+    const hwr_limits *limits = &worker->device.limits;
+    hwr_memtest_setting setting = {
+        .free_bytes = site ? limits->free_bytes : hwr_worker_host_bytes(worker),
+        .is_cpu = !site,
+        .drives_display = readings->of[HWR_DRIVES_DISPLAY] > 0,
+        .is_under_windows = HWR_IS_WINDOWS || hwr_machine_is_wsl(job->system_root),
+        .hides_others_use = isnan(readings->of[HWR_MEMORY_FREE_MIB]),
+        .overcommits = limits->overcommits,
+    };
+    if (limits->shares_host_memory) {
+        setting.sharers = job->sharers ? job->sharers : 1;
+    } else { // HIP counts a desktop's memory as free, and Level Zero everyone's
+        setting.free_bytes = (uint64_t)fmin((double)setting.free_bytes,
+                                            readings->of[HWR_MEMORY_FREE_MIB] * HWR_BYTES_PER_MIB);
+    }
+    return setting;
+}
+
+static void tell(const hwr_memtest_state *state, void *worker) {
+    hwr_worker_tell(worker, 0, state, sizeof *state);
+}
+
+void hwr_memory_test_run(hwr_worker *worker) {
+    const hwr_gpu_site *site = worker->site;
+    hwr_device *device = &worker->device;
+    hwr_readings readings = hwr_site_read(device, site, HWR_SENSE_FOR_TESTS);
+    hwr_memtest_setting setting = find_setting(worker, &readings);
+    // A sensor may see less of a card than its runtime does. The rest is not known to be in use.
+    double seen_bytes = fmin((double)device->limits.total_bytes,
+                             readings.of[HWR_MEMORY_TOTAL_MIB] * HWR_BYTES_PER_MIB);
+    bool has_own_memory = !setting.is_cpu && !setting.sharers;
+    hwr_memtest_run(&(hwr_memtest){
+        .device = device,
+        .site = site,
+        .bytes = hwr_memtest_share(&setting),
+        .limit_bytes = worker->job->memory_limit_bytes,
+        .whole_bytes =
+            site ? device->limits.total_bytes : hwr_memory_total_bytes(worker->job->system_root),
+        .in_use_share = has_own_memory ? 1 - (double)setting.free_bytes / seen_bytes : NAN,
+        .tell = tell,
+        .context = worker,
+    });
+}
+
+static void work(hwr_worker *worker) {
+    if (hwr_worker_open_near(worker)) {
+        hwr_memory_test_run(worker);
+    }
+}
+
+static hwr_reason find_shortfall(const hwr_job *job, const void *findings) {
+    (void)job;
+    const hwr_memtest_state *state = findings;
+    if (!state->tested_bytes) {
+        return HWR_REASON_TOO_LITTLE_MEMORY;
+    }
+    bool is_mostly_held = floor(100 * state->in_use_share) > HWR_MOSTLY_IN_USE_PERCENT;
+    return is_mostly_held || state->is_mostly_refused ? HWR_REASON_MEMORY_IN_USE : HWR_REASON_NONE;
+}
+
+void hwr_progress_put_state(hwr_text *row, double temperature_c, uint64_t errors) {
+    if (!isnan(temperature_c)) {
+        hwr_text_format(row, "  %3.0f C", temperature_c);
+    }
+    hwr_text_format(row, "  %" PRIu64 " error%s  ", errors, errors == 1 ? "" : "s");
+}
+
+double hwr_memory_test_put_progress(hwr_text *row, const hwr_memtest_state *state, bool is_hot) {
+    if (!state->tested_bytes) {
+        return NAN;
+    }
+    hwr_text_format(row, "%.3g GiB%s at %.4g GB/s", (double)state->tested_bytes / 0x1p30,
+                    is_hot ? ", hot," : "", state->gb_per_s);
+    hwr_progress_put_state(row, state->temperature_c, state->errors);
+    return state->seconds_left;
+}
+
+static double put_progress(hwr_text *row, const hwr_job *job, const void *findings) {
+    (void)job;
+    return hwr_memory_test_put_progress(row, findings, false);
+}
+
+const hwr_test_kind hwr_memory_test = {
+    .test = HWR_TEST_MEMORY,
+    .flag = "--include-memory-test",
+    .help = "write and check nearly all of a GPU's free memory, or a quarter\n"
+            "of the CPU's; implies --include-hardware",
+    .verb = "Testing the memory of",
+    .schedule = HWR_SCHEDULE_TOGETHER,
+    .findings_size = sizeof(hwr_memtest_state),
+    .work = work,
+    .find_shortfall = find_shortfall,
+    .put_progress = put_progress,
+    .draft = hwr_memory_test_draft,
+};

@@ -1,0 +1,174 @@
+#include "run/peer_copies.h"
+
+#include "bench/test.h"
+
+// Once one copy has hung for the whole timeout, the 55 other pairs of a dead fabric must not each
+// take as long. The slowest link needs under a second.
+#define LATER_COPY_TIMEOUT_S 10
+
+// The devices of one back end that are fit to take part, by their index.
+typedef struct {
+    hwr_tested *devices[HWR_MAX_TOPOLOGY_SIDE];
+    uint64_t members;
+} group;
+
+static uint64_t bit(unsigned index) {
+    return (uint64_t)1 << index;
+}
+
+static group group_of(hwr_run *run, hwr_backend_id backend) {
+    group g = {0};
+    HWR_EACH_TESTED(device, &run->devices) {
+        if (hwr_attempts_passed_natively(&device->attempts) && device->backend == backend &&
+            device->index < HWR_MAX_TOPOLOGY_SIDE) {
+            g.devices[device->index] = device;
+            g.members |= bit(device->index);
+        }
+    }
+    return g;
+}
+
+static hwr_peer_result *copies_from(const hwr_tested *sender) {
+    return ((hwr_peer_findings *)hwr_tested_findings(sender, &hwr_peers_test))->to;
+}
+
+// Another job has taken a device or its memory, or the driver offers no such copy.
+static bool leaves_untested(hwr_cause cause) {
+    return hwr_cause_is_shortage(cause) || cause == HWR_CAUSE_DEVICE_BUSY ||
+           cause == HWR_CAUSE_UNSUPPORTED_FEATURE;
+}
+
+// Gives the sender the results of one worker. Returns the receivers that still have none.
+static uint64_t take_results(hwr_tested *sender, const hwr_job_result *job) {
+    hwr_cause cause = job->failure.cause;
+    const hwr_peer_findings *found = job->findings;
+    uint64_t left = 0;
+    bool was_in_a_pair = cause && job->step.peer && job->step.peer <= HWR_MAX_TOPOLOGY_SIDE &&
+                         (job->job.peers & bit(job->step.peer - 1));
+    for (unsigned index = 0; index < HWR_MAX_TOPOLOGY_SIDE; index++) {
+        hwr_peer_result *result = &copies_from(sender)[index];
+        if (!(job->job.peers & bit(index))) {
+            continue;
+        }
+        if (was_in_a_pair && index == job->step.peer - 1 && leaves_untested(cause)) {
+            result->untested = cause;
+        } else if (was_in_a_pair && index == job->step.peer - 1) {
+            result->failure = job->failure;
+            result->failed_operation = job->step.operation;
+        } else if (hwr_peer_has_result(&found->to[index])) {
+            *result = found->to[index];
+        } else if (was_in_a_pair) {
+            left |= bit(index);
+        } else if (cause || job->passed) {
+            result->untested = cause ? cause : HWR_CAUSE_UNKNOWN;
+        }
+    }
+    if (!was_in_a_pair && !leaves_untested(cause)) {
+        hwr_attempts_add(&sender->attempts, hwr_job_result_attempt(job));
+    }
+    return left;
+}
+
+// A failure ends a worker, and may have spoiled its driver, so a new one takes the pairs after it.
+static void copy_from(hwr_run *run, hwr_tested *sender, uint64_t receivers, bool *has_any_hung) {
+    while (receivers) {
+        hwr_job_result job = hwr_run_new_job(run, &hwr_peers_test, sender->backend, sender->index);
+        job.job.peers = receivers;
+        job.job.peer_copy_timeout_s = *has_any_hung ? LATER_COPY_TIMEOUT_S : 0;
+        hwr_run_supervise(run, &(hwr_job_result *){&job}, 1);
+        if (!leaves_untested(job.failure.cause)) {
+            hwr_run_look_into(run, &job);
+        }
+        *has_any_hung |= job.failure.cause == HWR_CAUSE_TIMED_OUT;
+        receivers = run->trouble ? 0 : take_results(sender, &job);
+    }
+}
+
+// NULL unless it failed. A device that has failed by itself explains the copies that it was in.
+static const hwr_peer_result *unexplained_failure(const group *g, unsigned from, unsigned to) {
+    if (!(g->members & bit(from)) || !(g->members & bit(to))) {
+        return NULL;
+    }
+    const hwr_peer_result *result = &copies_from(g->devices[from])[to];
+    return result->failure.cause ? result : NULL;
+}
+
+static void fail_device(hwr_tested *device, const hwr_tested *other, const hwr_peer_result *copy,
+                        hwr_suspect suspect) {
+    hwr_attempt attempt = hwr_job_result_attempt(
+        &(hwr_job_result){&hwr_peers_test, .failure = copy->failure, .suspect = suspect,
+                          .step.operation = copy->failed_operation});
+    attempt.symptoms.peer = other->name;
+    hwr_attempts_add(&device->attempts, attempt);
+}
+
+// If one device is in every failed pair, it fails alone. Otherwise the platform is the suspect, and
+// each sender fails. With one pair, or two devices, nothing singles out either card.
+static void fail_by_pattern(const group *g, bool was_every_pair_tried) {
+    uint64_t in_every_failure = g->members;
+    for (unsigned from = 0; from < HWR_MAX_TOPOLOGY_SIDE; from++) {
+        for (unsigned to = 0; to < HWR_MAX_TOPOLOGY_SIDE; to++) {
+            if (unexplained_failure(g, from, to)) {
+                in_every_failure &= bit(from) | bit(to);
+            }
+        }
+    }
+    bool is_one_card = was_every_pair_tried && __builtin_popcountll(in_every_failure) == 1;
+    for (unsigned from = 0; from < HWR_MAX_TOPOLOGY_SIDE; from++) {
+        for (unsigned to = 0; to < HWR_MAX_TOPOLOGY_SIDE; to++) {
+            const hwr_peer_result *copy = unexplained_failure(g, from, to);
+            if (copy && is_one_card && in_every_failure == bit(to)) {
+                fail_device(g->devices[to], g->devices[from], copy, HWR_SUSPECT_DEVICE);
+            } else if (copy) {
+                fail_device(g->devices[from], g->devices[to], copy,
+                            is_one_card ? HWR_SUSPECT_DEVICE : HWR_SUSPECT_PLATFORM);
+            }
+        }
+    }
+}
+
+// No copy is tried to a device that has already failed. False when memory runs out.
+static bool prepare_sender(hwr_run *run, hwr_tested *sender) {
+    hwr_peer_findings *found =
+        hwr_run_new_job(run, &hwr_peers_test, sender->backend, sender->index).findings;
+    hwr_tested_keep(sender, &hwr_peers_test, found);
+    HWR_EACH_TESTED(other, &run->devices) {
+        const hwr_attempt *failed = hwr_attempts_failure(&other->attempts, HWR_MEANS_NATIVE);
+        if (found && failed && other->facts.is_selected && other->backend == sender->backend &&
+            other->index < HWR_MAX_TOPOLOGY_SIDE) {
+            found->to[other->index].untested = failed->symptoms.cause;
+        }
+    }
+    return found != NULL;
+}
+
+static bool has_tried_every_pair(const group *g) {
+    for (unsigned from = 0; from < HWR_MAX_TOPOLOGY_SIDE; from++) {
+        for (unsigned to = 0; to < HWR_MAX_TOPOLOGY_SIDE; to++) {
+            if (from != to && g->devices[from] && g->devices[to] &&
+                !hwr_peer_has_result(&copies_from(g->devices[from])[to])) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+void hwr_peer_copies_run(hwr_run *run) {
+    bool has_any_hung = false;
+    for (hwr_backend_id backend = HWR_BACKEND_NONE + 1; backend < HWR_BACKEND_END; backend++) {
+        group all = group_of(run, backend);
+        for (unsigned index = 0; index < HWR_MAX_TOPOLOGY_SIDE; index++) {
+            if (all.devices[index] && !prepare_sender(run, all.devices[index])) {
+                return;
+            }
+        }
+        for (unsigned index = 0; index < HWR_MAX_TOPOLOGY_SIDE; index++) {
+            if (all.devices[index]) {
+                copy_from(run, all.devices[index], all.members & ~bit(index), &has_any_hung);
+            }
+        }
+        group still_sound = group_of(run, backend);
+        fail_by_pattern(&still_sound, has_tried_every_pair(&still_sound));
+    }
+}

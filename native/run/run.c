@@ -1,0 +1,127 @@
+#include "run/run.h"
+
+#include "os/memory.h"
+#include "run/choose_devices.h"
+#include "run/schedule.h"
+#include "run/tests.h"
+
+#include <stdio.h>
+
+// What a worker takes of the host's memory, with a driver and a matrix library loaded.
+#define WORKER_BYTES ((uint64_t)1 << 30)
+
+void hwr_run_tests(const hwr_plan *plan, hwr_run *run) {
+    run->plan = plan;
+    run->host = hwr_host_read(plan->job.system_root);
+    hwr_choose_devices(run);
+    // What an unfinished search for devices seemed to show cannot be trusted.
+    bool has_devices = !hwr_run_is_stopped(run);
+    if (has_devices) {
+        hwr_schedule_tests(run);
+    }
+    if (!has_devices || run->trouble) {
+        run->devices.count = 0;
+    }
+}
+
+void hwr_run_free(hwr_run *run) {
+    hwr_pool_free(&run->findings);
+}
+
+bool hwr_run_is_stopped(const hwr_run *run) {
+    return run->interrupt || run->trouble;
+}
+
+size_t hwr_run_most_workers(const hwr_run *run) {
+    uint64_t available = hwr_memory_available_bytes(run->plan->job.system_root);
+    if (!available || available / WORKER_BYTES > HWR_MAX_DEVICES) {
+        return HWR_MAX_DEVICES;
+    }
+    return available < WORKER_BYTES ? 1 : (size_t)(available / WORKER_BYTES);
+}
+
+hwr_job_result hwr_run_new_job(hwr_run *run, const hwr_test_kind *kind, hwr_backend_id backend,
+                               unsigned index) {
+    hwr_job_result result = {kind, run->plan->job,
+                             hwr_pool_allocate(&run->findings, kind->findings_size, 1)};
+    result.job.row = hwr_test_row(kind);
+    result.job.backend = backend;
+    result.job.index = index;
+    if (run->findings.out_of_memory) {
+        run->trouble = HWR_TROUBLE_MEMORY;
+    }
+    return result;
+}
+
+void hwr_run_supervise(hwr_run *run, hwr_job_result *const *jobs, size_t count) {
+    if (count && !hwr_run_is_stopped(run)) {
+        run->interrupt = hwr_supervise_all(&run->plan->supervision, jobs, count);
+    }
+}
+
+void hwr_run_note_fault(hwr_run *run, const hwr_job_result *result) {
+    run->has_found_fault |= hwr_cause_is_wrong_result(result->failure.cause) ||
+                            result->failure.cause == HWR_CAUSE_DEVICE_LOST;
+}
+
+// A lost or hung device is left alone, and a shortage is no fault of a library.
+static bool may_be_the_librarys_fault(const hwr_job_result *result) {
+    hwr_cause cause = result->failure.cause;
+    bool was_in_use = result->step.operation == HWR_OPERATION_LOAD_MATRIX_LIBRARY ||
+                      (result->step.dtype && result->facts.matrices.library != HWR_LIBRARY_BUILTIN);
+    // A soak's fault may take hours to show, so a second one would prove little.
+    return cause && was_in_use && result->kind->test != HWR_TEST_SOAK &&
+           cause != HWR_CAUSE_DEVICE_LOST && cause != HWR_CAUSE_TIMED_OUT &&
+           !hwr_cause_is_shortage(cause);
+}
+
+// hwreport's own kernels are the second witness. Returns the trouble that kept them from answering,
+// where the first failure cannot stand without their answer.
+static hwr_trouble ask_own_kernels(hwr_run *run, hwr_job_result *result) {
+    hwr_job_result second =
+        hwr_run_new_job(run, result->kind, result->job.backend, result->job.index);
+    second.job = result->job;
+    second.job.uses_own_kernels = true;
+    hwr_run_supervise(run, &(hwr_job_result *){&second}, 1);
+    if (second.passed) {
+        result->suspect = HWR_SUSPECT_LIBRARY;
+    } else if (hwr_cause_is_wrong_result(second.failure.cause)) {
+        result->suspect = HWR_SUSPECT_DEVICE;
+    }
+    bool stands_alone = hwr_cause_is_wrong_result(result->failure.cause);
+    return stands_alone ? HWR_TROUBLE_NONE : hwr_host_trouble_behind(&run->host, &second);
+}
+
+void hwr_run_look_into(hwr_run *run, hwr_job_result *result) {
+    hwr_run_note_fault(run, result);
+    hwr_trouble trouble = hwr_host_trouble_behind(&run->host, result);
+    if (!trouble && may_be_the_librarys_fault(result)) {
+        trouble = ask_own_kernels(run, result);
+    }
+    if (!trouble || run->trouble) {
+        return;
+    }
+    run->start_error = result->start_error;
+    bool is_first = result->kind->test == HWR_TEST_SELF;
+    bool was_killed = result->ending == HWR_ENDING_KILLED && trouble != HWR_TROUBLE_CPU_TIME;
+    if (!run->has_found_fault && (is_first || !was_killed)) {
+        run->trouble = trouble;
+        return;
+    }
+    // A device needs some outcome of its self-test, and `unknown` does not accuse it.
+    run->passing_trouble = trouble;
+    result->failure = (hwr_failure){is_first ? HWR_CAUSE_UNKNOWN : HWR_CAUSE_NONE};
+    result->reason = was_killed ? HWR_REASON_KILLED : HWR_REASON_HOST_LIMIT;
+}
+
+hwr_tested hwr_tested_from(const hwr_job_result *first) {
+    hwr_tested device = {
+        .backend = first->job.backend, .index = first->job.index, .facts = first->facts};
+    if (device.facts.is_selected || device.index) {
+        hwr_device_name(device.backend, device.index, device.name);
+    } else {
+        snprintf(device.name, sizeof device.name, "%s",
+                 hwr_term_name(hwr_backend_names, device.backend));
+    }
+    return device;
+}

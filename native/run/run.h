@@ -1,0 +1,60 @@
+// A run chooses the devices, schedules their tests, supervises the workers, and writes a report.
+// This is its state, and what each of those parts needs.
+#pragma once
+
+#include "run/host_trouble.h"
+#include "run/plan.h"
+#include "run/unlisted_cards.h"
+
+// What is known of a back end that was tried.
+typedef struct {
+    unsigned device_count;
+    hwr_unlisted unlisted;
+    hwr_cause sensor_crash;   // then later jobs leave its sensors alone
+    hwr_symptoms passed_over; // why; it has no cause unless a GPU of it was
+    hwr_flag was_needed;      // of that GPU
+} hwr_backend_facts;
+
+typedef struct {
+    const hwr_plan *plan;
+    hwr_tested_list devices; // empty if there can be no report
+    hwr_backend_facts backends[HWR_BACKEND_END];
+    hwr_host host;
+    hwr_pool findings;
+
+    // Either stops it. Trouble also leaves no report.
+    int interrupt; // a signal
+    hwr_trouble trouble;
+    int start_error;
+
+    // A fault must be reported, so from then on trouble costs only the job that met it.
+    bool has_found_fault;
+    hwr_trouble passing_trouble;
+} hwr_run;
+
+// `run` starts zeroed. Its findings last until hwr_run_free.
+void hwr_run_tests(const hwr_plan *plan, hwr_run *run);
+void hwr_run_free(hwr_run *run);
+
+bool hwr_run_is_stopped(const hwr_run *run);
+
+// As many as the host has memory for.
+size_t hwr_run_most_workers(const hwr_run *run);
+
+// A job that is ready to run.
+hwr_job_result hwr_run_new_job(hwr_run *run, const hwr_test_kind *kind, hwr_backend_id backend,
+                               unsigned index);
+
+// Runs these jobs at once, unless the run is stopped.
+void hwr_run_supervise(hwr_run *run, hwr_job_result *const *jobs, size_t count);
+
+// Notes a failure that no limit on the host can cause.
+void hwr_run_note_fault(hwr_run *run, const hwr_job_result *result);
+
+// Finds what else may be behind a job that did not pass. If the host may be, that stops the run, or
+// costs the job. If the matrix library may be, it repeats the job with hwreport's own kernels, and
+// sets the suspect.
+void hwr_run_look_into(hwr_run *run, hwr_job_result *result);
+
+// A device, as its first job found it.
+hwr_tested hwr_tested_from(const hwr_job_result *first);

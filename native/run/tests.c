@@ -1,0 +1,36 @@
+#include "run/tests.h"
+
+#include "bench/test.h"
+#include "framework/test.h"
+#include "inventory/test.h"
+#include "memtest/test.h"
+#include "selftest/test.h"
+
+// clang-format off
+const hwr_test_kind *const hwr_tests[] = {
+    &hwr_self_test,
+    &hwr_partitions_test,
+    &hwr_inventory_test,
+    &hwr_memory_test,
+    &hwr_copies_test,
+    &hwr_products_test,
+    &hwr_peers_test,
+    &hwr_soak_test,
+    &hwr_pytorch_test,
+    NULL,
+};
+// clang-format on
+_Static_assert(HWR_COUNT_OF(hwr_tests) <= HWR_MAX_TEST_KINDS,
+               "a device can keep the findings of each");
+
+const hwr_test_kind *hwr_test_at(uint32_t row) {
+    return row < HWR_COUNT_OF(hwr_tests) ? hwr_tests[row] : NULL;
+}
+
+uint32_t hwr_test_row(const hwr_test_kind *kind) {
+    uint32_t row = 0;
+    while (hwr_tests[row] && hwr_tests[row] != kind) {
+        row++;
+    }
+    return row;
+}

@@ -1,7 +1,0 @@
-// The worker process: the only one that loads a driver.
-#pragma once
-
-#include <stdbool.h>
-
-// Does the job on standard input. False if there is none, as when someone starts it by hand.
-bool hwr_worker_serve(void);

@@ -1,0 +1,53 @@
+// A job is one test on one device, in a worker process of its own. This is what the worker is told.
+#pragma once
+
+#include "device/backend.h"
+
+#define HWR_WORKER_COMMAND "internal-worker"
+#define HWR_JOB_PATH_SIZE 1024
+
+// A device among those of its model, in the runtime's order.
+typedef struct {
+    char model[256];
+    uint32_t place, count; // the count is 0 if they were not looked at
+} hwr_same_model;
+
+// PyTorch gives no address for these, and leaves some out.
+static inline bool hwr_card_is_matched_by_model(hwr_backend_id backend) {
+    return backend == HWR_BACKEND_XPU;
+}
+
+// Which card hwreport's own test had. It is zeroed if that had none. None of it is for a report.
+typedef struct {
+    uint32_t device_count;
+    char address[HWR_PCI_ADDRESS_SIZE];
+    hwr_same_model same_model;
+} hwr_native_card;
+
+typedef struct {
+    char python[HWR_JOB_PATH_SIZE];  // as --python names it; "" for the active environment's
+    char scratch[HWR_JOB_PATH_SIZE]; // a folder that will be removed; "" if there is none
+    hwr_native_card card;
+    uint32_t newest_cuda_major;
+} hwr_pytorch_job;
+
+typedef struct {
+    uint32_t row; // of its kind of test, in run/tests.c
+    hwr_backend_id backend;
+    uint32_t index;
+    uint32_t threads;
+    double memory_fraction; // 0 for none
+    bool include_hardware;
+    bool wants_address;    // to tell which card this is
+    bool wants_same_model; // the same, for a framework that gives no address
+    bool uses_own_kernels; // though there is a matrix library
+    bool reads_sensors;
+    bool loads_links;           // an inventory may open a GPU, to read its link under load
+    uint64_t peers;             // a bit for each index
+    double peer_copy_timeout_s; // a shorter one for that step alone; 0 for none
+    double soak_s;
+    uint64_t memory_limit_bytes; // of the memory test; 0 if there is none
+    uint32_t sharers;            // GPUs that use the host's memory, of those that run at once
+    char system_root[256];       // "" but in tests
+    hwr_pytorch_job pytorch;
+} hwr_job;

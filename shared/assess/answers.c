@@ -1,0 +1,274 @@
+#include "assess/answers.h"
+
+#include <math.h>
+#include <string.h>
+
+// Turning ECC on takes an eighth of some cards' memory.
+#define MOST_MEMORY_RATIO 1.2
+
+hwr_names hwr_mismatch_words = {
+    "is not known to be by the same author",
+    "is in another schema",
+    "is of another device",
+    "is a copy of an earlier report, or has its id",
+    "was generated before that failure",
+    "shows another machine, by its system, its processor or its GPU",
+    "has fewer GPUs than there should be",
+    "did not run the stage that failed, or ran much less of it",
+    "does not show that the reading or the speed which was at fault is now sound",
+    "did not test the framework that failed",
+    "did not check the number format that failed",
+    "used another kind of matrix library",
+    NULL,
+};
+
+static bool is_passing(hwr_blame blame) {
+    return hwr_policy_for(blame)->status == HWR_STATUS_REPORTED_PASS;
+}
+
+bool hwr_account_is_pass(hwr_account account) {
+    return account.device->role == HWR_ROLE_SELECTED &&
+           is_passing(hwr_assessment_blame_for(account.assessment, account.device));
+}
+
+static bool differ(const char *one, const char *other) {
+    return one && other && strcmp(one, other) != 0;
+}
+
+static bool is_same_device(hwr_account pass, hwr_account failure, const hwr_problem *problem) {
+    const hwr_request *passed = &pass.assessment->contents->request;
+    const hwr_request *failed = &failure.assessment->contents->request;
+    const hwr_device_record *device = failure.device;
+    if (!differ(pass.device->name, device->name)) {
+        return true;
+    }
+    if (device->role == HWR_ROLE_SELECTED || device->role == HWR_ROLE_MENTIONED) {
+        return false;
+    }
+    hwr_request sought = hwr_request_parse(device->name);
+    unsigned index = hwr_request_parse(pass.device->name).index;
+    if (sought.kind == HWR_REQUEST_INDEX) {
+        return !differ(passed->name, sought.name) ||
+               (pass.device->backend == sought.backend && index == sought.index);
+    }
+    // One GPU's pass shows that a set-up is mended, but not that the GPU which broke is.
+    if (failed->kind == HWR_REQUEST_ALL && passed->kind != HWR_REQUEST_ALL &&
+        hwr_verdict_of(problem->blame) == HWR_VERDICT_FAULTY) {
+        return false;
+    }
+    if (!device->backend) { // after no GPU was found, a pass on the CPU mends nothing
+        return sought.kind != HWR_REQUEST_INVALID && pass.device->backend != HWR_BACKEND_CPU;
+    }
+    if (failed->kind == HWR_REQUEST_FIRST && device->role == HWR_ROLE_SOUGHT) {
+        // dbmoe answers `cuda` with an AMD card too, so the same request is the same device.
+        return !differ(passed->name, failed->name) ||
+               (pass.device->backend == device->backend && index == 0);
+    }
+    return pass.device->backend == device->backend;
+}
+
+// Windows and macOS have names of their own for two of them.
+static const char *processor_of(const hwr_contents *contents) {
+    if (!differ(contents->architecture, "amd64")) {
+        return "x86_64";
+    }
+    return differ(contents->architecture, "arm64") ? contents->architecture : "aarch64";
+}
+
+// WSL is recorded only where it is so. A report that still has its versions would have that too.
+static bool is_known_off_wsl(const hwr_contents *contents) {
+    return !contents->is_on_wsl && (contents->runtime_version || contents->driver_version);
+}
+
+bool hwr_accounts_show_two_machines(hwr_account one, hwr_account other) {
+    const hwr_contents *a = one.assessment->contents, *b = other.assessment->contents;
+    const hwr_hardware *gpu = &one.device->hardware, *other_gpu = &other.device->hardware;
+    double ratio = gpu->memory_gib / other_gpu->memory_gib;
+    bool is_overridden = a->has_architecture_override || b->has_architecture_override;
+    return differ(a->os_family, b->os_family) || differ(processor_of(a), processor_of(b)) ||
+           (a->is_on_wsl && is_known_off_wsl(b)) || (b->is_on_wsl && is_known_off_wsl(a)) ||
+           differ(gpu->model, other_gpu->model) || ratio > MOST_MEMORY_RATIO ||
+           ratio < 1 / MOST_MEMORY_RATIO ||
+           (!is_overridden && differ(gpu->gpu_architecture, other_gpu->gpu_architecture));
+}
+
+static bool still_lacks_gpus(hwr_account pass, hwr_account failure, unsigned missing_gpus) {
+    hwr_backend_id backend = failure.device->backend;
+    // With none listed, the set-up was at fault, and any pass shows that it is mended.
+    size_t listed = hwr_contents_count_selected(failure.assessment->contents, backend);
+    return missing_gpus && listed &&
+           hwr_contents_count_selected(pass.assessment->contents, backend) < listed + missing_gpus;
+}
+
+// Where the failure does not say how much it had run, any amount will do.
+static bool ran_as_much(const hwr_device_record *pass, const hwr_device_record *failed,
+                        hwr_test test, const hwr_symptoms *symptoms) {
+    bool has_enough_memory = pass->memory && !(failed->memory && 2 * pass->memory->tested_gib <
+                                                                     failed->memory->tested_gib);
+    if (!hwr_attempts_passed(&pass->attempts, test, HWR_MEANS_NATIVE)) {
+        return false;
+    }
+    switch (test) {
+    case HWR_TEST_MEMORY:
+        return has_enough_memory;
+    case HWR_TEST_BENCHMARKS:
+        return !symptoms->peer || hwr_peer_figures_find(&pass->speeds->peers, symptoms->peer);
+    case HWR_TEST_SOAK:
+        if (failed->speeds && pass->speeds->soak.duration_s < failed->speeds->soak.failed_after_s) {
+            return false;
+        }
+        return symptoms->cause != HWR_CAUSE_MEMORY_ERRORS ||
+               (has_enough_memory && !isnan(pass->memory->hot_tested_gib));
+    default:
+        return true;
+    }
+}
+
+static bool lacks_dtype(const hwr_attempt *pass, const hwr_symptoms *symptoms) {
+    bool is_autocast = symptoms->operation == HWR_OPERATION_AUTOCAST_STEP;
+    uint32_t checked = is_autocast ? pass->autocast_dtypes : pass->dtypes;
+    return symptoms->dtype && !(checked & HWR_BIT(symptoms->dtype));
+}
+
+static hwr_library library_of(const hwr_device_record *device) {
+    const hwr_attempt *own = hwr_attempts_find(&device->attempts, HWR_TEST_SELF, HWR_MEANS_NATIVE);
+    return own ? own->library : HWR_LIBRARY_NONE;
+}
+
+// A report may have dropped its library, which then shows nothing.
+static bool is_another_kind_of_library(hwr_library one, hwr_library other) {
+    return one && other && (one == HWR_LIBRARY_BUILTIN) != (other == HWR_LIBRARY_BUILTIN);
+}
+
+static hwr_mismatch answer_attempt(const hwr_device_record *pass, const hwr_device_record *device,
+                                   const hwr_attempt *failed) {
+    const hwr_attempt *self_test = hwr_attempts_find(&pass->attempts, HWR_TEST_SELF, failed->means);
+    bool is_native = failed->means == HWR_MEANS_NATIVE;
+    if (!self_test) {
+        return is_native ? HWR_MISMATCH_STAGE : HWR_MISMATCH_FRAMEWORK;
+    }
+    if (is_native && !ran_as_much(pass, device, failed->test, &failed->symptoms)) {
+        return HWR_MISMATCH_STAGE;
+    }
+    if (lacks_dtype(self_test, &failed->symptoms)) {
+        return HWR_MISMATCH_DTYPE;
+    }
+    if (is_native && is_another_kind_of_library(library_of(pass), library_of(device))) {
+        return HWR_MISMATCH_LIBRARY;
+    }
+    return HWR_MISMATCH_NONE;
+}
+
+// PyTorch's failure beside a native one is no problem of its own, but it too needs an answer.
+static hwr_mismatch answer_attempts(hwr_account pass, hwr_account failure,
+                                    const hwr_attempt *failed) {
+    if (still_lacks_gpus(pass, failure, failed->symptoms.missing_gpus)) {
+        return HWR_MISMATCH_GPU_COUNT;
+    }
+    const hwr_attempt *pytorchs =
+        hwr_attempts_failure(&failure.device->attempts, HWR_MEANS_PYTORCH);
+    hwr_mismatch own = answer_attempt(pass.device, failure.device, failed);
+    hwr_mismatch sequel =
+        pytorchs ? answer_attempt(pass.device, failure.device, pytorchs) : HWR_MISMATCH_NONE;
+    return own < sequel ? own : sequel;
+}
+
+// In the test that found the errors; or with NONE, in any.
+static bool counted_ecc_errors(const hwr_device_record *pass, hwr_test test) {
+    bool in_inventory = pass->gpu && !isnan(pass->gpu->ecc_uncorrected_errors);
+    bool in_memory_test = pass->memory && !isnan(pass->memory->ecc.uncorrected);
+    bool in_soak = pass->speeds && !isnan(pass->speeds->soak.ecc.uncorrected);
+    switch (test) {
+    case HWR_TEST_INVENTORY:
+        return in_inventory;
+    case HWR_TEST_MEMORY:
+        return in_memory_test;
+    case HWR_TEST_SOAK:
+        return in_soak;
+    default:
+        return in_inventory && in_memory_test && in_soak;
+    }
+}
+
+static bool passed_every_test(const hwr_device_record *pass) {
+    for (hwr_test test = HWR_TEST_SELF; test < HWR_TEST_END; test++) {
+        bool applies = test != HWR_TEST_INVENTORY || pass->backend != HWR_BACKEND_CPU;
+        if (applies && !hwr_attempts_passed(&pass->attempts, test, HWR_MEANS_NATIVE)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// For a problem that no failed attempt shows.
+static bool found_it_sound(const hwr_device_record *pass, const hwr_problem *problem) {
+    if (problem->kind == HWR_PROBLEM_UNCORRECTED_ECC) {
+        return counted_ecc_errors(pass, problem->test);
+    }
+    if (problem->kind == HWR_PROBLEM_FAILED_REMAP) {
+        return pass->gpu && !(isnan(pass->gpu->remapped_rows) && isnan(pass->gpu->retired_pages));
+    }
+    if (problem->figure && !isnan(problem->minimum)) {
+        return hwr_threshold_judge(pass->speeds, problem->figure, problem->minimum) ==
+               HWR_THRESHOLD_MET;
+    }
+    // What was looked at is no longer known. Any test on a GPU shows that a set-up works.
+    if (hwr_verdict_of(problem->blame) == HWR_VERDICT_UNUSABLE && problem->is_removed) {
+        return pass->backend != HWR_BACKEND_CPU;
+    }
+    return passed_every_test(pass);
+}
+
+// The pass's account of the device that had the problem. Its device is NULL if there is none.
+static hwr_account find_counterpart(hwr_account pass, hwr_account failure,
+                                    const hwr_problem *problem) {
+    const hwr_contents *passed = pass.assessment->contents;
+    bool is_found;
+    if (!problem->device) { // it may have been any device that the run looked at
+        const hwr_request *failed = &failure.assessment->contents->request;
+        is_found = is_passing(pass.assessment->blame) &&
+                   (!differ(passed->request.name, failed->name) ||
+                    (passed->request.kind == HWR_REQUEST_ALL && !passed->request.backend));
+    } else if (failure.device->role == HWR_ROLE_MENTIONED && failure.device->gpu) {
+        // An inventory reads the cards beside the one that is tested.
+        pass.device = hwr_contents_find_device(passed, failure.device->name);
+        is_found = pass.device && is_passing(hwr_assessment_blame_on(pass.assessment, pass.device));
+    } else {
+        is_found = is_same_device(pass, failure, problem);
+    }
+    return is_found ? pass : (hwr_account){0};
+}
+
+hwr_mismatch hwr_answer_problem(hwr_account pass, hwr_account failure, const hwr_problem *problem) {
+    const hwr_contents *passed = pass.assessment->contents, *failed = failure.assessment->contents;
+    if (!passed->dbmoe_version != !failed->dbmoe_version || failed->imported_from) {
+        return HWR_MISMATCH_SCHEMA;
+    }
+    pass = find_counterpart(pass, failure, problem);
+    if (!pass.device) {
+        return HWR_MISMATCH_DEVICE;
+    }
+    if (strcmp(passed->generated_at, failed->generated_at) < 0) {
+        return HWR_MISMATCH_OLDER;
+    }
+    if (hwr_accounts_show_two_machines(pass, failure)) {
+        return HWR_MISMATCH_MACHINE;
+    }
+    if (problem->attempt) {
+        return answer_attempts(pass, failure, problem->attempt);
+    }
+    return found_it_sound(pass.device, problem) ? HWR_MISMATCH_NONE : HWR_MISMATCH_READING;
+}
+
+hwr_mismatch hwr_answer_failure(hwr_account pass, hwr_account failure) {
+    hwr_mismatch first = HWR_MISMATCH_NONE;
+    HWR_EACH_PROBLEM(problem, failure.assessment) {
+        bool is_failure = hwr_policy_for(problem->blame)->status == HWR_STATUS_REPORTED_FAILURE ||
+                          problem->kind == HWR_PROBLEM_GPU_PASSED_OVER;
+        if (is_failure && (!problem->device || problem->device == failure.device)) {
+            hwr_mismatch mismatch = hwr_answer_problem(pass, failure, problem);
+            first = mismatch < first ? mismatch : first;
+        }
+    }
+    return first;
+}

@@ -1,0 +1,205 @@
+#include "assess/redaction.h"
+
+#include "assess/blame.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const hwr_report *whole;
+    const hwr_assessment *before;
+    hwr_redaction made;
+    hwr_assessment *after; // of `made.kept`; NULL when memory has run out
+} redactor;
+
+// Takes `given`, less the drops, for the report that is kept.
+static void keep(redactor *r, cJSON *given) {
+    hwr_report read = {0};
+    if (given) {
+        hwr_drops_apply(&r->made.drops, r->whole->format, given);
+        hwr_report_read(&read, given);
+    }
+    cJSON_Delete(given);
+    hwr_assessment_free(r->after);
+    hwr_report_free(&r->made.kept);
+    r->made.kept = read;
+    r->after = read.contents ? hwr_assessment_new(read.contents, NULL) : NULL;
+}
+
+// The verdict that the whole report has on a problem's device.
+static hwr_verdict verdict_before(const redactor *r, const hwr_problem *problem) {
+    const hwr_device_record *device =
+        hwr_contents_find_device(r->before->contents, hwr_problem_device_name(problem));
+    return hwr_verdict_of(device ? hwr_assessment_blame_on(r->before, device) : r->before->blame);
+}
+
+static bool has_lost_its_excuse(const redactor *r, const hwr_problem *problem) {
+    return !problem->is_removed && hwr_verdict_of(problem->blame) < verdict_before(r, problem);
+}
+
+static void replace_member(cJSON *object, const char *key, cJSON *value) {
+    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+    if (!cJSON_AddItemToObjectCS(object, key, value)) {
+        cJSON_Delete(value);
+    }
+}
+
+// A failure cannot be dropped, so its `suspect` takes the place of the excuse.
+static void name_suspect(const redactor *r, const hwr_problem *problem) {
+    bool was_platforms =
+        hwr_assessment_find(r->before, HWR_PROBLEM_PLATFORM_FAILED, problem->device->name) != NULL;
+    hwr_suspect suspect = was_platforms ? HWR_SUSPECT_PLATFORM : HWR_SUSPECT_SET_UP;
+    replace_member((cJSON *)problem->attempt->symptoms.stored, "suspect",
+                   cJSON_CreateStringReference(hwr_term_name(hwr_suspect_names, suspect)));
+}
+
+static bool drop_evidence(hwr_drops *drops, const char *path) {
+    for (size_t i = 0; i < drops->count; i++) {
+        if (strcmp(drops->names[i], path) == 0) {
+            return false;
+        }
+    }
+    ((const char **)drops->names)[drops->count++] = path;
+    return true;
+}
+
+// Returns whether it changed anything.
+static bool mend_lost_excuses(redactor *r) {
+    bool has_changed = false;
+    HWR_EACH_PROBLEM(problem, r->after) {
+        const char *evidence = hwr_kind_about(problem->kind)->evidence;
+        const hwr_symptoms *symptoms = problem->attempt ? &problem->attempt->symptoms : NULL;
+        if (!has_lost_its_excuse(r, problem)) {
+            continue;
+        }
+        if (symptoms && symptoms->stored && hwr_cause_may_be_the_cards(symptoms->cause) &&
+            symptoms->suspect != HWR_SUSPECT_SET_UP && symptoms->suspect != HWR_SUSPECT_PLATFORM) {
+            name_suspect(r, problem);
+            has_changed = true;
+        } else if (evidence) {
+            has_changed |= drop_evidence(&r->made.drops, evidence);
+        }
+    }
+    return has_changed;
+}
+
+static bool is_still_shown(const redactor *r, const hwr_problem *problem) {
+    HWR_EACH_PROBLEM(shown, r->after) {
+        const char *name = hwr_problem_device_name(shown), *own = hwr_problem_device_name(problem);
+        if (shown->kind == problem->kind && !shown->is_removed &&
+            (!own || (name && strcmp(name, own) == 0))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// NULL unless some of them are no longer shown.
+static cJSON *entry_for_lost(const redactor *r, hwr_problem_group group) {
+    cJSON *entry = NULL, *devices = NULL;
+    for (const hwr_problem *problem = group.first; problem < group.end; problem++) {
+        if (problem->kind == HWR_PROBLEM_REMOVED_EVIDENCE || is_still_shown(r, problem)) {
+            continue;
+        }
+        if (!entry) {
+            entry = cJSON_CreateObject();
+            cJSON_AddStringToObject(entry, "kind", hwr_kind_name(problem->kind));
+            devices = cJSON_AddArrayToObject(entry, "devices");
+        }
+        const char *name = hwr_problem_new_device(group, problem);
+        if (name && devices && cJSON_GetArraySize(devices) < HWR_MAX_DEVICES) {
+            cJSON_AddItemToArray(devices, cJSON_CreateString(name));
+        }
+    }
+    return entry;
+}
+
+static void record_removed_evidence(redactor *r) {
+    cJSON *given = cJSON_Duplicate(r->made.kept.rebuilt, true), *removed = cJSON_CreateObject();
+    cJSON_AddStringToObject(removed, "verdict",
+                            hwr_term_name(hwr_verdict_names, hwr_verdict_of(r->before->blame)));
+    cJSON *problems = cJSON_CreateArray();
+    for (hwr_problem_group group = {0}; hwr_assessment_next_group(r->before, &group);) {
+        cJSON_AddItemToArray(problems, entry_for_lost(r, group));
+    }
+    if (cJSON_GetArraySize(problems)) {
+        replace_member(removed, "problems", problems);
+    } else {
+        cJSON_Delete(problems);
+    }
+    replace_member(given, "removed_evidence", removed);
+    keep(r, given);
+}
+
+static bool shows_kind(const hwr_assessment *assessment, hwr_problem_kind kind) {
+    HWR_EACH_PROBLEM(problem, assessment) {
+        if (problem->kind == kind) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void tell_losses(redactor *r) {
+    hwr_text *words = &r->made.words;
+    size_t lost = 0;
+    for (hwr_problem_group group = {0}; hwr_assessment_next_group(r->before, &group);) {
+        if (!shows_kind(r->after, group.first->kind)) {
+            hwr_text_format(words, "%s`%s`", lost++ ? ", " : "The output no longer shows ",
+                            hwr_kind_name(group.first->kind));
+        }
+    }
+    hwr_text_put(words, lost ? ".\n" : "");
+}
+
+static void tell_removed_evidence(redactor *r) {
+    const hwr_contents *kept = r->made.kept.contents;
+    hwr_text *words = &r->made.words;
+    hwr_text_format(words,
+                    "The verdict stays `%s`, so that the report does not look better than it is. "
+                    "The output says so in `removed_evidence`",
+                    hwr_term_name(hwr_verdict_names, kept->removed_verdict));
+    for (size_t i = 0; i < kept->removed_problem_count; i++) {
+        hwr_text_format(words, "%s`%s`", i ? ", " : ", with the devices that had ",
+                        hwr_kind_name(kept->removed_problems[i].kind));
+    }
+    hwr_text_put(words, ".\n");
+}
+
+hwr_redaction hwr_redaction_new(const hwr_report *whole, const hwr_assessment *assessment,
+                                const hwr_drops *chosen) {
+    // Each kind of problem may add the path of its evidence.
+    const char **names = (const char **)calloc(chosen->count + HWR_PROBLEM_END, sizeof *names);
+    if (!names) {
+        return (hwr_redaction){.out_of_memory = true};
+    }
+    for (size_t i = 0; i < chosen->count; i++) {
+        names[i] = chosen->names[i];
+    }
+    redactor r = {whole, assessment, {.drops = {names, chosen->count, chosen->minimal}}};
+    keep(&r, cJSON_Duplicate(whole->rebuilt, true));
+    while (r.after && mend_lost_excuses(&r)) {
+        keep(&r, cJSON_Duplicate(r.made.kept.rebuilt, true));
+    }
+    bool looks_better =
+        r.after && hwr_verdict_of(r.after->blame) > hwr_verdict_of(assessment->blame);
+    if (looks_better) {
+        record_removed_evidence(&r);
+    }
+    r.made.out_of_memory =
+        !r.after || hwr_verdict_of(r.after->blame) > hwr_verdict_of(assessment->blame);
+    if (!r.made.out_of_memory) {
+        tell_losses(&r);
+    }
+    if (!r.made.out_of_memory && looks_better) {
+        tell_removed_evidence(&r);
+    }
+    hwr_assessment_free(r.after);
+    return r.made;
+}
+
+void hwr_redaction_free(hwr_redaction *redaction) {
+    hwr_report_free(&redaction->kept);
+    free((void *)redaction->drops.names);
+    hwr_text_free(&redaction->words);
+}

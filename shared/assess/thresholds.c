@@ -1,0 +1,84 @@
+#include "assess/thresholds.h"
+
+#include "report/drops.h"
+#include "json/strict.h"
+
+#include <math.h>
+#include <stdio.h>
+
+// `path` is that of `value` in the file, as the figures' names spell it.
+static bool read_minimums(const cJSON *value, const char *path, hwr_thresholds *thresholds,
+                          hwr_text *problem) {
+    const hwr_range *range =
+        &hwr_field_at(&hwr_format_hwreport, "benchmarks.missed_thresholds.minimum")->range;
+    hwr_figure_id figure = hwr_term_find(hwr_figure_names, path);
+    if (figure && cJSON_IsNumber(value) && value->valuedouble >= range->min &&
+        value->valuedouble <= range->max && thresholds->minimum[figure] == 0) {
+        thresholds->minimum[figure] =
+            hwr_range_round(range, value->valuedouble); // as a report has it
+        return true;
+    }
+    if (figure) {
+        hwr_text_format(problem, "line %zu: %s must be given once, as a number from %g to %g.",
+                        hwr_json_line(value), path, range->min, range->max);
+        return false;
+    }
+    if (!cJSON_IsObject(value) || !value->child) {
+        hwr_text_format(problem,
+                        "line %zu: this names no figure. A file looks like {\"compute\": "
+                        "{\"fp32\": {\"tflops\": 50}}}, and the figures are",
+                        hwr_json_line(value));
+        for (const char *const *name = hwr_figure_names; *name; name++) {
+            hwr_text_format(problem, " %s%s", *name, name[1] ? "," : ".");
+        }
+        return false;
+    }
+    for (const cJSON *member = value->child; member; member = member->next) {
+        char inner[HWR_PATH_SIZE];
+        snprintf(inner, sizeof inner, "%.60s%s%.60s", path, *path ? "." : "", member->string);
+        if (!read_minimums(member, inner, thresholds, problem)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool hwr_thresholds_parse(const char *text, size_t length, hwr_thresholds *thresholds,
+                          hwr_text *problem) {
+    hwr_json json = hwr_json_parse(text, length, 1);
+    while (json.root && json.end < length && hwr_is_space(text[json.end])) {
+        json.line += text[json.end++] == '\n';
+    }
+    bool is_one_value = json.root && json.end == length;
+    if (!is_one_value) {
+        hwr_text_format(problem, "line %zu: %s", json.line, hwr_json_explain(json.status));
+    }
+    bool is_sound = is_one_value && read_minimums(json.root, "", thresholds, problem);
+    cJSON_Delete(json.root);
+    return is_sound;
+}
+
+bool hwr_thresholds_are_set(const hwr_thresholds *thresholds) {
+    for (hwr_figure_id figure = HWR_FIGURE_NONE + 1; figure < HWR_FIGURE_END; figure++) {
+        if (thresholds->minimum[figure] > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+hwr_threshold_result hwr_threshold_judge(const hwr_benchmark *speeds, hwr_figure_id figure,
+                                         double minimum) {
+    if (speeds && !hwr_benchmark_is_judged(speeds, figure)) {
+        return HWR_THRESHOLD_TOO_SMALL;
+    }
+    double measured = speeds ? hwr_benchmark_figure(speeds, figure) : NAN;
+    if (isnan(measured)) {
+        return HWR_THRESHOLD_UNMEASURED;
+    }
+    if (measured >= minimum) {
+        return HWR_THRESHOLD_MET;
+    }
+    bool is_by_own_kernels = figure <= HWR_FIGURE_FP8 && speeds->library == HWR_LIBRARY_BUILTIN;
+    return is_by_own_kernels ? HWR_THRESHOLD_NEEDS_LIBRARY : HWR_THRESHOLD_MISSED;
+}

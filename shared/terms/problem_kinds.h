@@ -1,0 +1,57 @@
+// The kinds of problem that a report can show. assess/problems.c has a row for each.
+#pragma once
+
+#include "terms.h"
+
+// Of two that are as bad, the earlier is listed first.
+// clang-format off
+#define HWR_OTHER_PROBLEMS(X) \
+    X(HWR_PROBLEM_MISSING_GPUS, "missing_gpus") \
+    X(HWR_PROBLEM_UNCORRECTED_ECC, "uncorrected_ecc") \
+    X(HWR_PROBLEM_FAILED_REMAP, "failed_remap") \
+    X(HWR_PROBLEM_MISSED_THRESHOLD, "missed_threshold") \
+    X(HWR_PROBLEM_PLATFORM_FAILED, "platform_failed") \
+    X(HWR_PROBLEM_RUNTIME_FAILED, "runtime_failed") \
+    X(HWR_PROBLEM_LIBRARY_FAILED, "library_failed") \
+    X(HWR_PROBLEM_LIBRARY_MISSING, "library_missing") \
+    X(HWR_PROBLEM_FRAMEWORK_FAILED, "framework_failed") \
+    X(HWR_PROBLEM_GPU_UNUSABLE, "gpu_unusable") \
+    X(HWR_PROBLEM_GPUS_NOT_LISTED, "gpus_not_listed") \
+    X(HWR_PROBLEM_NOT_RUN, "not_run") \
+    X(HWR_PROBLEM_GPU_PASSED_OVER, "gpu_passed_over") \
+    X(HWR_PROBLEM_FAILED_PEERS, "failed_peers") \
+    X(HWR_PROBLEM_PENDING_REMAP, "pending_remap") \
+    X(HWR_PROBLEM_CORRECTED_ECC, "corrected_ecc") \
+    X(HWR_PROBLEM_LINK_DOWN, "link_down") \
+    X(HWR_PROBLEM_HOT, "hot") \
+    X(HWR_PROBLEM_THROTTLED, "throttled") \
+    X(HWR_PROBLEM_SOAK_SLOWDOWN, "soak_slowdown") \
+    X(HWR_PROBLEM_BEHIND_SIBLINGS, "behind_siblings") \
+    X(HWR_PROBLEM_SLOW, "slow") \
+    X(HWR_PROBLEM_NARROW_LINK, "narrow_link") \
+    X(HWR_PROBLEM_PCIE_REPLAYS, "pcie_replays") \
+    X(HWR_PROBLEM_SLOW_HOST_COPIES, "slow_host_copies") \
+    X(HWR_PROBLEM_SLOW_PEER_COPIES, "slow_peer_copies") \
+    X(HWR_PROBLEM_PEERS_THROUGH_HOST, "peers_through_host") \
+    X(HWR_PROBLEM_OLD_MEMORY_ERRORS, "old_memory_errors") \
+    X(HWR_PROBLEM_MEASURING_FAULT, "measuring_fault") \
+    X(HWR_PROBLEM_SENSOR_FAILURE, "sensor_failure") \
+    X(HWR_PROBLEM_TRACE_ERRORS, "trace_errors") \
+    X(HWR_PROBLEM_TRACE_UNFINISHED, "trace_unfinished") \
+    X(HWR_PROBLEM_REMOVED_EVIDENCE, "removed_evidence")
+
+// Each cause is a kind of problem too. So is each category, for a format that has no cause, and
+// each reason why a test was not done.
+#define HWR_PROBLEM_OF_CAUSE(cause) ((hwr_problem_kind)(cause))
+#define HWR_PROBLEM_OF_CATEGORY(category) ((hwr_problem_kind)(HWR_CAUSE_END - 1 + (category)))
+#define HWR_PROBLEM_OF_REASON(reason) ((hwr_problem_kind)(HWR_CAUSE_END + HWR_CATEGORY_END - 2 + (reason)))
+
+typedef enum {
+    HWR_PROBLEM_NONE,
+    HWR_PROBLEM_LAST_REASON = HWR_CAUSE_END + HWR_CATEGORY_END + HWR_REASON_END - 3,
+    HWR_OTHER_PROBLEMS(HWR_TERM_CONSTANT)
+    HWR_PROBLEM_END,
+} hwr_problem_kind;
+// clang-format on
+
+extern hwr_names hwr_problem_names;
