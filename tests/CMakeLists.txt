@@ -98,5 +98,5 @@ hwr_browser_test(firefox HWR_FIREFOX)
 # `ctest -L quick` has all that needs no stand-in GPU, browser or benchmark.
 get_property(quick DIRECTORY PROPERTY TESTS)
 list(FILTER quick INCLUDE REGEX
-    "^(cards|job_result|memtest|numbers|reference|tables|unlisted_cards|cpu_.*|assessment|bad_library|diff|fleet|import|intake|privacy|private_data|project|prometheus|review|run|show|status|summarize|validation)$")
+    "^(cards|job_result|memtest|numbers|reference|tables|unlisted_cards|cpu_.*|assessment|bad_library|diff|fleet|import|intake|privacy|private_data|project|prometheus|removed_evidence|review|run|show|status|summarize|validation)$")
 set_tests_properties(${quick} PROPERTIES LABELS quick)

@@ -13,7 +13,9 @@ static void put_device(hwr_text *text, const hwr_device_record *device) {
 
 static void put_passed(hwr_text *text, const hwr_contents *contents) {
     size_t count = hwr_contents_count_selected(contents, HWR_BACKEND_NONE);
-    if (count > 1) {
+    if (count == 2) {
+        hwr_text_put(text, "Passed on both devices");
+    } else if (count > 1) {
         hwr_text_format(text, "Passed on all %zu devices", count);
     } else {
         hwr_text_put(text, "Passed on ");

@@ -85,6 +85,17 @@ static const char *name_of_sought(const hwr_contents *c) {
     return hwr_term_name(hwr_backend_names, c->request.backend);
 }
 
+// The top level repeats its device's entry. What bears on blame counts if either has it.
+static hwr_stored_outcome both_accounts(hwr_stored_outcome top, const hwr_stored_outcome *entry) {
+    if (!top.symptoms.suspect) {
+        top.symptoms.suspect = entry->symptoms.suspect;
+    }
+    if (!top.symptoms.missing_gpus) {
+        top.symptoms.missing_gpus = entry->symptoms.missing_gpus;
+    }
+    return top;
+}
+
 // Returns the index of the one that the top level describes.
 static size_t add_tested_devices(hwr_contents *c) {
     const hwr_stored_outcome *top = &c->outcome;
@@ -101,7 +112,8 @@ static size_t add_tested_devices(hwr_contents *c) {
         // PyTorch can fail before it has a device. An entry then names a back end alone.
         bool is_sought = is_at_stage(entry, "device_selection") ||
                          (is_at_stage(entry, "framework") && !strchr(entry->device, ':'));
-        add_outcome_of(c, entry->device, !is_sought, i == lead ? top : entry);
+        hwr_stored_outcome outcome = i == lead ? both_accounts(*top, entry) : *entry;
+        add_outcome_of(c, entry->device, !is_sought, &outcome);
     }
     return lead;
 }

@@ -48,7 +48,8 @@ NO_DRIVER = changed(FAILURE, report_id="00c0ffee0003", stage="device_selection",
 
 TWO_DEVICES = changed(FAILURE, requested_device="cuda:all", devices=[
     {"device": "cuda:0", **{key: FAILURE[key] for key in (
-        "result", "stage", "failure_category", "failure_cause", "vendor_code", "hardware")}},
+        "result", "stage", "failure_category", "failure_cause", "failed_check", "failed_operation", "failed_dtype",
+        "vendor_code", "hardware")}},
     {"device": "cuda:1", **{key: PASS[key] for key in (
         "result", "stage", "checked_dtypes", "matrix_library", "hardware")}},
 ])

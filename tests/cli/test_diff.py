@@ -54,12 +54,12 @@ class Diff(Comparing):
         self.assertEqual(self.changes(FAILURE, TWO_DEVICES)["cuda:1 result"], ["-", "passed"])
 
     def test_every_detail_of_a_failure(self):
-        details = {"failed_peer": "cuda:1", "suspect": "platform", "missing_gpus": 2}
+        details = {"failed_peer": "cuda:1", "suspect": "device", "missing_gpus": 2}
         self.assertEqual(self.changes(FAILURE, changed(FAILURE, **details)),
                          {key: ["-", str(value)] for key, value in details.items()})
         failed = measured(benchmarks__0__failed_peers=[{"to": "cuda:1", "failure_cause": "crashed"}])
         self.assertEqual(self.changes(measured(), failed),
-                         {"cuda:0 failed_peers cuda:1 failure_cause": ["-", "crashed"]})
+                         {"verdict": ["ok", "warning"], "cuda:0 failed_peers cuda:1 failure_cause": ["-", "crashed"]})
 
     def test_a_figure_must_move_by_more_than_the_larger_spread(self):
         for new in (measured(51.0, h2d=19.7), measured(46.0, spread=8.0)):
@@ -86,7 +86,17 @@ class Diff(Comparing):
         new = changed(old, benchmarks__0__peers__0__gb_per_s=20)
         self.assertEqual(self.changes(old, new), {"cuda:0 to cuda:1 gb_per_s": ["200", "20", "-90.0%", "5.0%"]})
         missed = measured(benchmarks__0__missed_thresholds=[{"figure": "compute.fp32.tflops"}])
-        self.assertEqual(self.changes(measured(), missed), {"cuda:0 threshold compute.fp32.tflops": ["-", "missed"]})
+        self.assertEqual(self.changes(measured(), missed),
+                         {"verdict": ["ok", "faulty"], "cuda:0 threshold compute.fp32.tflops": ["-", "missed"]})
+
+    def test_the_verdict_and_the_share_of_memory(self):
+        def tested(share, **more):
+            return changed(PASS, memory_test=[{"device": "cuda:0", "tested_gib": share / 4, "errors": 0,
+                                               "share_percent": share, **more}])
+        changes = self.changes(tested(96), tested(30, in_use_percent=68))
+        self.assertEqual(changes["verdict"], ["ok", "untested"])
+        self.assertEqual(changes["cuda:0 memory_test share_percent"][:2], ["96", "30"])
+        self.assertEqual(self.changes(tested(96), tested(95)), {})
 
     def test_only_what_sanitize_keeps_is_shown(self):
         done = self.diff(PASS, changed(PASS, CANARY=1, hardware__gpu_model="/home/CANARY"))

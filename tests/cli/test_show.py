@@ -18,8 +18,8 @@ class Show(Case):
         opening, rest = plain(on_a_terminal("show", EIGHT)).split("\nInventory: where", 1)
         self.assertLessEqual(len(opening.splitlines()), 30)
         self.assertLessEqual(max(map(len, opening.splitlines())), 80)
-        self.assertRegex(opening,
-                         r"(?s)^Passed on all 8 devices, but.*Verdict: faulty.*(\n  cuda:\d [^\n]*){8}\n\nFault")
+        self.assertNotIn("Passed", opening)
+        self.assertRegex(opening, r"(?s)^Verdict: faulty, because.*(\n  cuda:\d [^\n]*){8}\n\nFault")
         self.assertEqual(re.findall(r"\((\w+)\)\n  [A-Zc]", opening), ["missed_threshold", "behind_siblings", "slow"])
         self.assertIn("Warning: cuda:5 fell behind", opening)
         self.assertLess(rest.index("Matrix products"), rest.index("Fields: required"))
@@ -34,7 +34,7 @@ class Show(Case):
 
     def test_colour_follows_the_verdict_unless_it_is_refused(self):
         path = self.folder() / "report.json"
-        for report, start in ((PASS, "\x1b[1;32mPassed"), (FAILURE, "\x1b[1;31mFailed")):
+        for report, start in ((PASS, "\x1b[1;32mVerdict: ok"), (FAILURE, "\x1b[1;31mVerdict: faulty")):
             path.write_bytes(as_bytes(report))
             self.assertTrue(on_a_terminal("show", path).startswith(start))
         self.assertNotIn("\x1b", on_a_terminal("show", path, env={"NO_COLOR": "1"}))

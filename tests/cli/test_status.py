@@ -133,7 +133,7 @@ class Statuses(Threads):
     def test_a_regression_in_any_form_withdraws_the_resolution(self):
         on_cpu = again(PASS, 9, requested_device="auto", selected_device="cpu", backend="cpu", hardware=None,
                        unavailable_backends=[{"backend": "cuda", "failure_cause": "driver_mismatch"}])
-        for status, last in [("invalid", CUT.replace("0002", "0009")), (PASSED, on_cpu),
+        for status, last in [("invalid", CUT.replace("0002", "0009")), (FAILED, on_cpu),
                              (FAILED, quoted(fenced(again(FAILURE, 9))))]:
             _, statuses = self.assert_status(thread(("ann", FAILURE), ("ann", PASS), ("ann", last)), status)
             self.assertNotIn(RESOLVED, statuses)

@@ -57,18 +57,20 @@ class Rows(Table):
             {"gpu_model": "Intel(R) Arc(TM) B580 Graphics", "os": "Windows", "backend": "xpu",
              "versions": {"runtime": "2025.3.1", "torch": "2.11.0rc2", "dbmoe": "dbmoe-v3-20260131"},
              "status": "reported_pass", "result": "passed", "stage": "complete", "link": LINK + "8",
-             "date": "2026-02-28"},
+             "date": "2026-02-28", "verdict": "ok"},
             {"gpu_model": "NVIDIA GeForce RTX 4090", "os": "Linux", "backend": "cuda",
              "versions": {"driver": "575.57.08", "runtime": "12.9", "hwreport": "0.1.0"},
              "status": "reported_failure", "result": "failed", "stage": "offline_preflight",
-             "cause": "device_lost", "link": LINK + "7", "date": "2026-03-14", "failed_dtype": "bf16"}])
+             "cause": "device_lost", "link": LINK + "7", "date": "2026-03-14", "failed_dtype": "bf16",
+             "verdict": "faulty"}])
 
     def test_markdown_is_the_default(self):
         self.assertEqual(summarize(thread(("ann", NO_DRIVER))).stdout.splitlines()[:3], [
-            "| GPU | OS | Back end | Versions | Status | Result | Stage | Cause | Link | Date | Failing format | WSL |",
-            "| --- " * 12 + "|",
+            "| GPU | OS | Back end | Versions | Status | Result | Stage | Cause | Link | Date | Failing format | WSL "
+            "| Verdict |",
+            "| --- " * 13 + "|",
             "|  | Linux | cuda | driver 575.57.08, runtime 12.9, hwreport 0.1.0 | reported_failure | failed "
-            f"| device_selection | driver_missing | {LINK}7 | 2026-03-14 |  |  |"])
+            f"| device_selection | driver_missing | {LINK}7 | 2026-03-14 |  |  | unusable |"])
 
     def test_each_device_has_a_row_and_like_ones_share_it(self):
         self.assertEqual(self.statuses(thread(("ann", TWO_DEVICES))), ["reported_failure", "reported_pass"])
@@ -108,7 +110,7 @@ class MoreRows(Table):
                          [("cpu", "reported_pass", None, True, True),
                           ("cuda", "reported_failure", "driver_missing", False, True)])
         mended = thread(("ann", on_cpu), ("ann", changed(PASS, environment__wsl=True)))
-        self.assertEqual(self.statuses(mended), ["reported_pass"] * 2)
+        self.assertEqual(self.statuses(mended), ["reported_pass", "resolved_for_reporter"])
 
     def model_for(self, typed, report=NO_DRIVER):
         row, = self.rows(thread(("ann", fenced(report) + f"\n### GPU model (optional)\n\n{typed}\n\n### Consent")))

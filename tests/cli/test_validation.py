@@ -160,7 +160,7 @@ class Validation(Case):
 
     def test_show(self):
         shown = hwreport("show", "-", stdin=TWO_DEVICES).stdout
-        self.assertTrue(shown.startswith("Failed: cuda:0 (NVIDIA GeForce RTX 4090) stopped answering in bf16"))
+        self.assertTrue(shown.startswith("Verdict: faulty, because cuda:0 (NVIDIA GeForce RTX 4090) stopped answering"))
         for words in ("dmesg", "--device cuda:1", "vendor code 719", "not independently verified"):
             self.assertIn(words, shown)
 
@@ -175,12 +175,6 @@ class Dropping(Case):
                            environment__driver_version=None)
         self.assertEqual(self.assert_sound(sanitize(TWO_DEVICES, "--minimal").stdout), expected)
         self.assertEqual(self.dropped(TWO_DEVICES, "removable", "hardware"), expected)
-
-    def test_it_says_when_a_problem_goes_with_the_fields(self):
-        eight = (ROOT / "tests/fixtures/v0.1/eight-gpus.json").read_text()
-        self.assertRegex(sanitize(eight, "--drop", "hardware.gpu_model").stderr,
-                         "no longer shows `missed_threshold`, `behind_siblings`, `slow`.*verdict `ok`")
-        self.assertNotIn("no longer", sanitize(FAILURE, "--minimal").stderr)
 
     def test_a_field_goes_from_every_list(self):
         nameless = {"memory_kind": "dedicated"}  # the architecture and the size would give the model away

@@ -16,7 +16,9 @@ static void check_condition(const hwr_field *object, const hwr_condition *condit
 static void check_field(const hwr_format *format, const hwr_field *field, hwr_group parent_group,
                         size_t path_length) {
     const char *name = field->name ? field->name : "(item)";
-    CHECK(field->kind && field->group >= parent_group && field->group < HWR_GROUP_END, "%s", name);
+    // A required field of an optional object goes only with that object.
+    bool fits_parent = field->group >= parent_group || field->group == HWR_GROUP_REQUIRED;
+    CHECK(field->kind && fits_parent && field->group < HWR_GROUP_END, "%s", name);
     CHECK(path_length < HWR_PATH_SIZE, "%s", name);
     CHECK(!field->fact || hwr_field_at(format, field->fact), "%s", name);
     CHECK(!field->follows || hwr_field_at(format, field->follows), "%s", name);
