@@ -17,6 +17,7 @@ static const char help[] =
     "  --json             print the findings as JSON\n"
     "  --nodelist         print only the nodes to drain, as scontrol and --exclude take them\n"
     "  --node-from WHAT   name each node by its file or by its folder (default: by the layout)\n"
+    "  --fail-on warning  exit 1 for a warning too\n"
     "  --thresholds FILE  hold the reports' speeds against a site's own minimums\n\n"
     "Exit status: 0 every node was read and is fit for use; 1 not so; 2 an input is unreadable,\n"
     "or does not show which the nodes are.\n\n"
@@ -26,7 +27,7 @@ static const char help[] =
 
 typedef struct {
     hwr_words inputs;
-    bool as_json, as_nodelist;
+    bool as_json, as_nodelist, fails_on_warning;
     hwr_node_source node_from; // 0 leaves it to the layout
     hwr_thresholds thresholds;
 } settings;
@@ -129,8 +130,10 @@ static bool read_nodes(const file_list *list, hwr_fleet *fleet) {
         }
         hwr_fleet_add(fleet, &files[first], end - first);
         for (size_t i = first; i < end; i++) {
-            if (end - first > 1 && !files[i].unread && !hwr_review_is_valid(&files[i].review)) {
-                hwr_say("hwreport: %s is empty or invalid.\n", files[i].path);
+            bool has_more = end - first > 1 || files[i].review.entry_count > 1;
+            if (has_more && !files[i].unread && !hwr_review_is_valid(&files[i].review)) {
+                hwr_say("hwreport: %s is empty or invalid. Only valid reports count.\n",
+                        files[i].path);
             }
             hwr_review_free(&files[i].review);
         }
@@ -162,23 +165,21 @@ static bool print_fleet(const settings *asked, const hwr_fleet *fleet) {
 }
 
 static bool parse_settings(char **arguments, settings *asked) {
-    const char *node_from = NULL, *thresholds = NULL;
-    const hwr_option options[] = {{"--json", .flag = &asked->as_json},
-                                  {"--nodelist", .flag = &asked->as_nodelist},
-                                  {"--node-from", .value = &node_from},
-                                  {"--thresholds", .value = &thresholds},
-                                  {0}};
-    if (!hwr_arguments_parse(&hwr_cli_fleet, arguments, options, &asked->inputs, 1, SIZE_MAX)) {
+    const char *node_from = NULL, *thresholds = NULL, *fail_on = NULL;
+    const hwr_option options[] = {
+        {"--json", .flag = &asked->as_json},    {"--nodelist", .flag = &asked->as_nodelist},
+        {"--node-from", .value = &node_from},   {"--fail-on", .value = &fail_on},
+        {"--thresholds", .value = &thresholds}, {0}};
+    if (!hwr_arguments_parse(&hwr_cli_fleet, arguments, options, &asked->inputs, 1, SIZE_MAX) ||
+        !hwr_fail_on_parse(&hwr_cli_fleet, fail_on, &asked->fails_on_warning)) {
         return false;
     }
     if (asked->as_json && asked->as_nodelist) {
         return hwr_usage_error(&hwr_cli_fleet, "choose --json or --nodelist");
     }
-    if (node_from) {
-        asked->node_from = hwr_term_find(HWR_VALUES("file", "folder"), node_from);
-        if (!asked->node_from) {
-            return hwr_usage_error(&hwr_cli_fleet, "--node-from takes file or folder");
-        }
+    asked->node_from = hwr_term_find(HWR_VALUES("file", "folder"), node_from ? node_from : "");
+    if (node_from && !asked->node_from) {
+        return hwr_usage_error(&hwr_cli_fleet, "--node-from takes file or folder");
     }
     return !thresholds || hwr_thresholds_read(thresholds, &asked->thresholds);
 }
@@ -187,7 +188,8 @@ static int run(char **arguments) {
     settings asked = {0};
     file_list list = {0};
     bool has_nodes = parse_settings(arguments, &asked) && find_nodes(&asked, &list);
-    hwr_fleet fleet = {hwr_thresholds_are_set(&asked.thresholds) ? &asked.thresholds : NULL};
+    hwr_fleet fleet = {hwr_thresholds_are_set(&asked.thresholds) ? &asked.thresholds : NULL,
+                       asked.fails_on_warning};
     int status = HWR_EXIT_UNUSABLE;
     if (has_nodes && read_nodes(&list, &fleet) && print_fleet(&asked, &fleet)) {
         status = fleet.fails ? HWR_EXIT_FAILED : HWR_EXIT_OK;

@@ -49,13 +49,18 @@ void hwr_node_file_judge_content(hwr_node_file *file, hwr_text *content) {
     const char *text = hwr_text_string(content);
     text += strspn(text, "\xef\xbb\xbf\xff\xfe \t\r\n"); // byte-order marks, and space
     file->is_empty = !*text;
-    file->has_report = strstr(text, "hwreport.v") || strstr(text, "hardware-report.v");
-    if (strncmp(text + strspn(text, "{ \r\n"), "\"schema\"", strlen("\"schema\"")) == 0) {
+    const char *key = strstr(text, "\"schema\"");
+    file->has_report = key && (strstr(key, "hwreport.v") || strstr(key, "hardware-report.v"));
+    if (key == text + strspn(text, "{ \r\n")) {
         return; // a report is parsed later, and only once
     }
-    cJSON *root = hwr_json_parse(text, strlen(text), 1).root;
-    file->is_other_json = root && root->child && !hwr_json_member(root, "schema") &&
-                          !(cJSON_IsArray(root) && file->has_report);
+    hwr_json json = hwr_json_parse(text, strlen(text), 1);
+    cJSON *root = json.root;
+    // A report may be in a list, or follow a line of a log that is JSON too.
+    bool may_hold_report =
+        file->has_report &&
+        (cJSON_IsArray(root) || hwr_json_member(root, "schema") || key >= text + json.end);
+    file->is_other_json = root && root->child && !may_hold_report;
     file->has_report &= !file->is_other_json;
     hwr_text problem = {0};
     if (hwr_json_member(root, "nodelist")) {

@@ -10,70 +10,77 @@ static int compare_newest_first(const void *left, const void *right) {
     return hwr_compare_words(b->generated_at, a->generated_at);
 }
 
+static void assess(hwr_fleet *fleet, hwr_node_reports *reports, const hwr_contents *contents,
+                   const hwr_thresholds *site) {
+    hwr_assessment *report = hwr_assessment_new(contents, site);
+    if (!report) {
+        fleet->out_of_memory = true;
+        return;
+    }
+    reports->items = (hwr_assessment **)hwr_fleet_append(
+        fleet, (void *)reports->items, &reports->count, (void *)&report, sizeof(hwr_assessment *));
+}
+
 // Reports come newest first, so what is already known stands.
 static void note_facts(hwr_fleet *fleet, hwr_fleet_node *node, const hwr_contents *contents) {
-    const hwr_device_record *lead = contents->lead;
     if (!*node->generated_at && contents->generated_at) {
         snprintf(node->generated_at, sizeof node->generated_at, "%s", contents->generated_at);
         node->generated_s = hwr_contents_generated_s(contents);
     }
-    if (lead->role != HWR_ROLE_SELECTED) {
-        return;
-    }
-    if (!node->driver_version) {
+    if (!node->driver_version && contents->lead->role == HWR_ROLE_SELECTED) {
         const char *version = contents->driver_version;
         node->driver_version =
             hwr_fleet_word(fleet, version ? version : contents->inventory_driver_version);
-        node->driver_backend = lead->backend;
+        node->driver_backend = contents->lead->backend;
     }
     // Only a report that was asked for every GPU says how many there are.
     const hwr_device_record *first = contents->devices;
-    if (!node->gpu_kind && contents->request.kind == HWR_REQUEST_ALL) {
-        char kind[256];
-        snprintf(kind, sizeof kind, "%u|%s", first->backend,
-                 first->hardware.model ? first->hardware.model : "");
-        node->gpu_kind = hwr_fleet_word(fleet, kind);
+    if (!node->gpu_kind && contents->request.kind == HWR_REQUEST_ALL &&
+        first->role == HWR_ROLE_SELECTED) {
+        const char *model = first->hardware.model;
+        node->gpu_kind =
+            hwr_fleet_word(fleet, model ? model : hwr_term_name(hwr_backend_names, first->backend));
         node->gpu_backend = first->backend;
         node->gpu_count = (unsigned)hwr_contents_count_selected(contents, first->backend);
     }
 }
 
-static void add_reports(hwr_fleet *fleet, hwr_fleet_node *node, hwr_assessment **reports,
-                        size_t count) {
-    qsort((void *)reports, count, sizeof *reports, compare_newest_first);
-    bool has_benchmarks = false;
+static void add_reports(hwr_fleet *fleet, hwr_fleet_node *node, hwr_node_reports *reports) {
+    qsort((void *)reports->items, reports->count, sizeof *reports->items, compare_newest_first);
+    const hwr_contents *newest = reports->items[0]->contents;
+    node->has_passed_unmeasured = newest->outcome.result == HWR_RESULT_PASSED;
     size_t most_devices = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t devices = hwr_contents_count_selected(reports[i]->contents, HWR_BACKEND_NONE);
+    for (size_t i = 0; i < reports->count; i++) {
+        const hwr_contents *contents = reports->items[i]->contents;
+        note_facts(fleet, node, contents);
+        size_t devices = hwr_contents_count_selected(contents, HWR_BACKEND_NONE);
         most_devices = devices > most_devices ? devices : most_devices;
-        note_facts(fleet, node, reports[i]->contents);
-        HWR_EACH_DEVICE(device, reports[i]->contents) {
+        HWR_EACH_DEVICE(device, contents) {
             if (device->speeds) {
                 hwr_fleet_add_speeds(fleet, node->name, device);
-                has_benchmarks = true;
+                node->has_passed_unmeasured = false;
             }
         }
     }
     fleet->device_count += most_devices;
-    node->has_passed_unmeasured =
-        !has_benchmarks && reports[0]->contents->outcome.result == HWR_RESULT_PASSED;
-    hwr_fleet_judge_node(fleet, node->name, reports, count);
+    // So far the thresholds were held only against speeds, lest they spoil a self-test's pass.
+    if (node->has_passed_unmeasured && fleet->thresholds) {
+        assess(fleet, reports, newest, fleet->thresholds);
+    }
+    hwr_fleet_judge_node(fleet, node->name, reports);
 }
 
 void hwr_fleet_add(hwr_fleet *fleet, const hwr_node_file *files, size_t file_count) {
     hwr_fleet_node node = {files->node};
-    hwr_assessment **reports = NULL;
-    size_t count = 0;
+    hwr_node_reports reports = {0};
     bool has_unread_file = false, are_all_empty = true;
     for (const hwr_node_file *file = files; file < files + file_count; file++) {
         for (size_t i = 0; i < file->review.entry_count; i++) {
             const hwr_entry *entry = &file->review.entries[i];
+            const hwr_contents *contents = entry->report.contents;
             if (hwr_report_is_valid(&entry->report) && entry->standing != HWR_STANDING_EDITED) {
-                hwr_assessment *report =
-                    hwr_assessment_new(entry->report.contents, fleet->thresholds);
-                fleet->out_of_memory |= !report;
-                reports = (hwr_assessment **)hwr_fleet_append(fleet, (void *)reports, &count,
-                                                              (void *)&report, sizeof report);
+                assess(fleet, &reports, contents,
+                       contents->benchmark_count ? fleet->thresholds : NULL);
             }
         }
         if (file->unread) {
@@ -83,18 +90,18 @@ void hwr_fleet_add(hwr_fleet *fleet, const hwr_node_file *files, size_t file_cou
         are_all_empty &= file->is_empty;
         fleet->out_of_memory |= file->review.findings.out_of_memory;
     }
-    if (count && !fleet->out_of_memory) {
-        add_reports(fleet, &node, reports, count);
+    if (reports.count) {
+        add_reports(fleet, &node, &reports);
     } else if (!has_unread_file) {
-        hwr_fleet_add_finding(fleet, (hwr_fleet_finding){HWR_FLEET_UNUSABLE,
-                                                         are_all_empty ? "empty" : "invalid",
-                                                         node.name, .drain = HWR_DRAIN_ALWAYS});
+        const char *reason = are_all_empty ? "empty" : "invalid";
+        hwr_fleet_add_finding(fleet, (hwr_fleet_finding){HWR_FLEET_UNUSABLE, reason, node.name,
+                                                         .drain = HWR_DRAIN_ALWAYS});
     }
     fleet->fails |= has_unread_file;
-    fleet->has_report |= count || has_unread_file;
+    fleet->has_report |= reports.count || has_unread_file;
     fleet->nodes = hwr_fleet_append(fleet, fleet->nodes, &fleet->node_count, &node, sizeof node);
-    for (size_t i = 0; i < count; i++) {
-        hwr_assessment_free(reports[i]);
+    for (size_t i = 0; i < reports.count; i++) {
+        hwr_assessment_free(reports.items[i]);
     }
-    free((void *)reports);
+    free((void *)reports.items);
 }

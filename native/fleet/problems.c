@@ -22,11 +22,12 @@ static bool answers(hwr_account later, const hwr_assessment *report, const hwr_p
            (device->role != HWR_ROLE_SELECTED || strcmp(later.device->name, device->name) == 0);
 }
 
-static bool stands(hwr_assessment *const *newest_first, const hwr_assessment *report,
+static bool stands(const hwr_node_reports *reports, const hwr_assessment *report,
                    const hwr_problem *problem) {
-    for (size_t i = 0; is_later(newest_first[i], report); i++) {
-        HWR_EACH_DEVICE(device, newest_first[i]->contents) {
-            if (answers((hwr_account){newest_first[i], device}, report, problem)) {
+    // This stops at the report itself, if not before.
+    for (size_t i = 0; is_later(reports->items[i], report); i++) {
+        HWR_EACH_DEVICE(device, reports->items[i]->contents) {
+            if (answers((hwr_account){reports->items[i], device}, report, problem)) {
                 return false;
             }
         }
@@ -89,29 +90,30 @@ static void note_passes(hwr_fleet *fleet, const hwr_device_record *device, uint3
         if (attempt->state == HWR_ATTEMPT_PASSED) {
             uint32_t passed = bit_of_test(attempt->test, attempt->means) & ~failed_tests;
             fleet->passed_tests[device->backend] |= passed;
-            fleet->passed_tests[HWR_BACKEND_NONE] |=
-                device->backend == HWR_BACKEND_CPU ? 0 : passed;
+            if (device->backend != HWR_BACKEND_CPU) {
+                fleet->passed_tests[HWR_BACKEND_NONE] |= passed;
+            }
         }
     }
 }
 
-void hwr_fleet_judge_node(hwr_fleet *fleet, const char *node, hwr_assessment *const *reports,
-                          size_t count) {
+void hwr_fleet_judge_node(hwr_fleet *fleet, const char *node, const hwr_node_reports *reports) {
     hwr_blame worst = HWR_BLAME_NOTHING;
     uint32_t failed_tests = 0;
-    for (size_t i = 0; i < count; i++) {
-        HWR_EACH_PROBLEM(problem, reports[i]) {
-            if (stands(reports, reports[i], problem)) {
+    for (size_t i = 0; i < reports->count; i++) {
+        const hwr_assessment *report = reports->items[i];
+        HWR_EACH_PROBLEM(problem, report) {
+            if (stands(reports, report, problem)) {
                 hwr_fleet_finding finding = finding_of(node, problem);
                 if (finding.drain == HWR_DRAIN_UNLESS_SHARED) {
-                    finding.test = test_of(reports[i]->contents, problem);
+                    finding.test = test_of(report->contents, problem);
                     failed_tests |= finding.test.test_bit;
                 }
                 hwr_fleet_add_finding(fleet, finding);
                 worst = hwr_blame_worse(worst, problem->blame);
             }
         }
-        HWR_EACH_DEVICE(device, reports[i]->contents) {
+        HWR_EACH_DEVICE(device, report->contents) {
             note_passes(fleet, device, failed_tests);
         }
     }

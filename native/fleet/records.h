@@ -13,9 +13,13 @@ const char *hwr_fleet_word(hwr_fleet *fleet, const char *text);
 void hwr_fleet_add_finding(hwr_fleet *fleet, hwr_fleet_finding finding);
 void hwr_fleet_remark(hwr_fleet *fleet, hwr_fleet_kind kind, const char *what, const char *node);
 
-// `reports` are all of one node's, newest first.
-void hwr_fleet_judge_node(hwr_fleet *fleet, const char *node, hwr_assessment *const *reports,
-                          size_t count);
+// All of one node's. They are judged newest first.
+typedef struct {
+    hwr_assessment **items;
+    size_t count;
+} hwr_node_reports;
+
+void hwr_fleet_judge_node(hwr_fleet *fleet, const char *node, const hwr_node_reports *reports);
 void hwr_fleet_add_speeds(hwr_fleet *fleet, const char *node, const hwr_device_record *device);
 
 void hwr_fleet_find_slow(hwr_fleet *fleet);

@@ -22,6 +22,7 @@ _hwreport() {
         case $previous in
         --device) offered=$(_hwreport_words --device) ;;
         --framework) offered=pytorch ;;
+        --node-from) offered='file folder' ;;
         --format) [[ $command == show ]] && offered='text prometheus' || offered='markdown csv json' ;;
         esac
     else
