@@ -3,6 +3,7 @@
 #SBATCH --ntasks-per-node=1
 #SBATCH --exclusive
 #SBATCH --no-kill
+#SBATCH --no-requeue
 #SBATCH --time=30
 #
 # Tests every GPU of every node in the job, and leaves FOLDER/NODE.json and FOLDER/NODE.log.
@@ -25,7 +26,7 @@ done
 # shellcheck disable=SC2016 # each node expands these
 on_a_node='stem=$1/$SLURMD_NODENAME; shift; exec "$@" >"$stem.json" 2>"$stem.log"'
 
-# One node's failure must not end the others.
-srun --ntasks-per-node=1 --cpu-bind=none --kill-on-bad-exit=0 --wait=0 \
+# Neither a node that fails nor one that dies may end the others. A step does not inherit --no-kill.
+srun --ntasks-per-node=1 --cpu-bind=none --no-kill --kill-on-bad-exit=0 --wait=0 \
     sh -c "$on_a_node" sh "$folder" "$hwreport" run --device all "$@" || true
 exec "$hwreport" fleet -- "$folder"
