@@ -32,6 +32,7 @@ install(DIRECTORY "${HWR_MODULE_DIR}" DESTINATION lib)
 install(DIRECTORY "${share}" DESTINATION .)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     install(FILES ../slurm/hwreport.sbatch DESTINATION share/hwreport)
+    install(PROGRAMS ../slurm/hwreport-epilog DESTINATION share/hwreport)
 endif()
 
 set(doc share/doc/hwreport)
