@@ -102,6 +102,12 @@ static void fail_device(hwr_tested *device, const hwr_tested *other, const hwr_p
     hwr_attempts_add(&device->attempts, attempt);
 }
 
+// A card that is lost, as by an ECC error, takes both directions of its pair with it.
+static hwr_suspect suspect_of(const hwr_peer_result *copy, uint64_t in_every_failure) {
+    bool may_be_a_card = in_every_failure && copy->failure.cause == HWR_CAUSE_DEVICE_LOST;
+    return may_be_a_card ? HWR_SUSPECT_NONE : HWR_SUSPECT_PLATFORM;
+}
+
 // If one device is in every failed pair, it fails alone. Otherwise the platform is the suspect, and
 // each sender fails. With one pair, or two devices, nothing singles out either card.
 static void fail_by_pattern(const group *g, bool was_every_pair_tried) {
@@ -121,7 +127,7 @@ static void fail_by_pattern(const group *g, bool was_every_pair_tried) {
                 fail_device(g->devices[to], g->devices[from], copy, HWR_SUSPECT_DEVICE);
             } else if (copy) {
                 fail_device(g->devices[from], g->devices[to], copy,
-                            is_one_card ? HWR_SUSPECT_DEVICE : HWR_SUSPECT_PLATFORM);
+                            is_one_card ? HWR_SUSPECT_DEVICE : suspect_of(copy, in_every_failure));
             }
         }
     }

@@ -85,11 +85,9 @@ static void add_attempt(hwr_tested *device, const hwr_job_result *result) {
     hwr_tested_keep(device, &hwr_pytorch_test, result->findings);
 }
 
-// A site's thresholds need figures, which PyTorch does not give.
 static bool can_stand_in(const hwr_run *run, const hwr_selftests *tests) {
     hwr_cause cause = hwr_attempts_lead(&tests->tested.items->attempts)->symptoms.cause;
     return run->plan->wants_pytorch && !tests->device_count &&
-           !hwr_thresholds_are_set(&run->plan->thresholds) &&
            (cause == HWR_CAUSE_BACKEND_NOT_BUILT || cause == HWR_CAUSE_RUNTIME_MISSING);
 }
 

@@ -99,7 +99,11 @@ static void assess_attempts(hwr_assessment *a, const hwr_device_record *device) 
                                .device = device,
                                .attempt = attempt,
                                .test = attempt->test};
-        if (problem.kind && attempt->state == HWR_ATTEMPT_FAILED) {
+        if (problem.kind == HWR_PROBLEM_LOST_IN_COPY) { // it is of no one device
+            add_with(a, (hwr_problem){problem.kind, .test = problem.test},
+                     (hwr_particulars){"The copy from {word} to {other} failed.",
+                                       .word = device->name, .other = attempt->symptoms.peer});
+        } else if (problem.kind && attempt->state == HWR_ATTEMPT_FAILED) {
             add_failure(a, problem);
         } else if (problem.kind) {
             add_gap(a, problem);

@@ -47,8 +47,10 @@ static hwr_problem_kind blame_fault(const hwr_attempt *failed, bool has_architec
     if (symptoms->suspect == HWR_SUSPECT_SET_UP || (has_died && has_architecture_override)) {
         return HWR_PROBLEM_RUNTIME_FAILED;
     }
-    if (symptoms->suspect == HWR_SUSPECT_PLATFORM ||
-        (symptoms->peer && symptoms->suspect != HWR_SUSPECT_DEVICE)) {
+    if (symptoms->peer && !symptoms->suspect && symptoms->cause == HWR_CAUSE_DEVICE_LOST) {
+        return HWR_PROBLEM_LOST_IN_COPY;
+    }
+    if (symptoms->suspect == HWR_SUSPECT_PLATFORM || (symptoms->peer && !symptoms->suspect)) {
         return HWR_PROBLEM_PLATFORM_FAILED;
     }
     if (symptoms->cause == HWR_CAUSE_CRASHED) {

@@ -95,6 +95,9 @@ static const hwr_problem_row kinds[HWR_PROBLEM_END] = {
         "The runtime lists fewer GPUs than the system shows, or than were expected.",
         "Compare with lspci and the kernel log (dmesg), or with Device Manager. A card may be lost, "
         "hidden from this job, or one that this driver does not support."),
+    KIND(LOST_IN_COPY, CARD, "a GPU stopped answering in a copy between two",
+        "A device was lost while one GPU copied to another, and nothing shows which of the two it was.",
+        "Read the kernel log (dmesg), which names the card. Then run `hwreport health` on each alone."),
     KIND(FRAMEWORK_FAILED, INSTALL, "PyTorch failed on {device}",
         "PyTorch gave wrong numbers, crashed or hung.", "Try another release of it.", .names_pytorch = true),
     KIND(PLATFORM_FAILED, PLATFORM, "copies between GPUs went wrong",

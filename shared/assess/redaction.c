@@ -46,9 +46,9 @@ static void replace_member(cJSON *object, const char *key, cJSON *value) {
 
 // A failure cannot be dropped, so its `suspect` takes the place of the excuse.
 static void name_suspect(const redactor *r, const hwr_problem *problem) {
-    bool was_platforms =
-        hwr_assessment_find(r->before, HWR_PROBLEM_PLATFORM_FAILED, problem->device->name) != NULL;
-    hwr_suspect suspect = was_platforms ? HWR_SUSPECT_PLATFORM : HWR_SUSPECT_SET_UP;
+    bool was_in_a_copy =
+        problem->test == HWR_TEST_BENCHMARKS && !r->before->contents->has_architecture_override;
+    hwr_suspect suspect = was_in_a_copy ? HWR_SUSPECT_PLATFORM : HWR_SUSPECT_SET_UP;
     replace_member((cJSON *)problem->attempt->symptoms.stored, "suspect",
                    cJSON_CreateStringReference(hwr_term_name(hwr_suspect_names, suspect)));
 }

@@ -7,6 +7,7 @@
 // clang-format off
 #define HWR_OTHER_PROBLEMS(X) \
     X(HWR_PROBLEM_MISSING_GPUS, "missing_gpus") \
+    X(HWR_PROBLEM_LOST_IN_COPY, "lost_in_copy") \
     X(HWR_PROBLEM_UNCORRECTED_ECC, "uncorrected_ecc") \
     X(HWR_PROBLEM_FAILED_REMAP, "failed_remap") \
     X(HWR_PROBLEM_MISSED_THRESHOLD, "missed_threshold") \
@@ -42,13 +43,15 @@
 
 // Each cause is a kind of problem too. So is each category, for a format that has no cause, and
 // each reason why a test was not done.
+#define HWR_LAST_CAUSE ((int)HWR_CAUSE_END - 1)
+#define HWR_LAST_CATEGORY (HWR_LAST_CAUSE + (int)HWR_CATEGORY_END - 1)
 #define HWR_PROBLEM_OF_CAUSE(cause) ((hwr_problem_kind)(cause))
-#define HWR_PROBLEM_OF_CATEGORY(category) ((hwr_problem_kind)(HWR_CAUSE_END - 1 + (category)))
-#define HWR_PROBLEM_OF_REASON(reason) ((hwr_problem_kind)(HWR_CAUSE_END + HWR_CATEGORY_END - 2 + (reason)))
+#define HWR_PROBLEM_OF_CATEGORY(category) ((hwr_problem_kind)(HWR_LAST_CAUSE + (int)(category)))
+#define HWR_PROBLEM_OF_REASON(reason) ((hwr_problem_kind)(HWR_LAST_CATEGORY + (int)(reason)))
 
-typedef enum {
+typedef enum { // NOLINT(cert-int09-c,readability-enum-initial-value): it leaves room for those
     HWR_PROBLEM_NONE,
-    HWR_PROBLEM_LAST_REASON = HWR_CAUSE_END + HWR_CATEGORY_END + HWR_REASON_END - 3,
+    HWR_PROBLEM_LAST_REASON = HWR_LAST_CATEGORY + (int)HWR_REASON_END - 1,
     HWR_OTHER_PROBLEMS(HWR_TERM_CONSTANT)
     HWR_PROBLEM_END,
 } hwr_problem_kind;

@@ -158,6 +158,7 @@ CASES = [
     (changed(WRONG, suspect="matrix_library"), "faulty", {"wrong_result": ON_CUDA_0}),
     (IN_PYTORCH, "unusable", {"framework_failed": ON_CUDA_0}),
     (changed(BAD_COPY, suspect="device"), "faulty", {"wrong_result": ON_CUDA_0}),
+    (changed(BAD_COPY, failure_cause="device_lost"), "faulty", {"lost_in_copy": []}),
     (changed(BAD_COPY, suspect="platform"), "unusable", {"platform_failed": ON_CUDA_0}),
 
     # What was dropped can only make it worse.
