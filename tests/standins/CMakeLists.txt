@@ -1,9 +1,13 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-add_library(standin_engine SHARED engine.c compute.c products.c)
+add_library(standin_engine SHARED engine.c compute.c kept.c products.c)
 target_link_libraries(standin_engine PUBLIC hwr_test_headers PRIVATE hwr_selftest)
 # The pretend GPU guards its own memory, and the CPU's tests run the same kernels under the sanitizers.
-set_source_files_properties(compute.c products.c PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O3")
+set_source_files_properties(compute.c kept.c products.c PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-O3")
+set(kept "${CMAKE_CURRENT_BINARY_DIR}/kept")
+set_source_files_properties(kept.c PROPERTIES COMPILE_DEFINITIONS "KEPT_FOLDER=\"${kept}\"")
+add_custom_command(TARGET standin_engine POST_BUILD COMMAND "${CMAKE_COMMAND}" -E rm -rf "${kept}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${kept}" VERBATIM)
 if(OPENBLAS_LIBRARY)
     target_sources(standin_engine PRIVATE dgemm_openblas.c)
     target_link_libraries(standin_engine PRIVATE "${OPENBLAS_LIBRARY}")

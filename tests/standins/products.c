@@ -2,6 +2,7 @@
 #include "selftest/dtypes.h"
 #include "standins/engine.h"
 #include "standins/gfx11.h"
+#include "standins/kept.h"
 #include "standins/system.h"
 
 #include <limits.h>
@@ -9,6 +10,7 @@
 #include <string.h>
 
 #define TILE_SIDE 256
+#define KEPT_SIDE 1024  // that of the self-test's large cases
 #define ROWS_ON_GFX11 4 // its adder is slow to model, so the other rows have ideal arithmetic
 
 typedef struct {
@@ -139,6 +141,14 @@ static size_t period_of(const char *matrix, size_t rows, size_t row_bytes) {
     return rows;
 }
 
+// How many bits of an input are used, or 0 for all.
+static int bits_used(const product_work *work) {
+    return work->manner.cuts_inputs_to_tf32 ? 11
+           : is_wrong(work, "precision")
+               ? (int)hwr_dtype_facts_of(work->product.dtype).precision - 1
+               : 0;
+}
+
 static operand decode(const product_work *work, const void *address, size_t rows) {
     const hwr_product *p = &work->product;
     hwr_dtype_facts facts = hwr_dtype_facts_of(p->dtype);
@@ -147,22 +157,23 @@ static operand decode(const product_work *work, const void *address, size_t rows
     size_t count = decoded.rows * p->depth;
     decoded.values = allocate(count * sizeof(double));
     hwr_dtype_decode(p->dtype, matrix, count, decoded.values);
-    int kept_bits = work->manner.cuts_inputs_to_tf32 ? 11
-                    : is_wrong(work, "precision")    ? (int)facts.precision - 1
-                                                     : 0;
-    for (size_t i = 0; kept_bits && i < count; i++) {
+    int bits = bits_used(work);
+    for (size_t i = 0; bits && i < count; i++) {
         int exponent;
         double fraction = frexp(decoded.values[i], &exponent);
-        decoded.values[i] = ldexp(trunc(ldexp(fraction, kept_bits)), exponent - kept_bits);
+        decoded.values[i] = ldexp(trunc(ldexp(fraction, bits)), exponent - bits);
     }
     return decoded;
 }
 
-// WMMA serves a library's fp16 and bf16, and v_dot2 hwreport's own bf16.
-static bool goes_through_gfx11(const product_work *work) {
+// How many products gfx11's adder takes at a time, or 0 if it is not used. WMMA serves a library's
+// fp16 and bf16, and v_dot2 hwreport's own bf16.
+static unsigned gfx11_width(const product_work *work) {
     hwr_dtype dtype = work->product.dtype;
-    return strncmp(standin_text("ARCHITECTURE", ""), "gfx11", strlen("gfx11")) == 0 &&
-           (dtype == HWR_DTYPE_BF16 || (dtype == HWR_DTYPE_FP16 && work->manner.is_by_library));
+    bool is_used =
+        strncmp(standin_text("ARCHITECTURE", ""), "gfx11", strlen("gfx11")) == 0 &&
+        (dtype == HWR_DTYPE_BF16 || (dtype == HWR_DTYPE_FP16 && work->manner.is_by_library));
+    return !is_used ? 0 : work->manner.is_by_library ? 2 : 1;
 }
 
 static void compute(const product_work *work, hwr_dtype output_dtype, char *output) {
@@ -172,12 +183,10 @@ static void compute(const product_work *work, hwr_dtype output_dtype, char *outp
     operand a = decode(work, p->a, p->rows), b = decode(work, p->b, p->columns);
     double *c = allocate(a.rows * b.rows * sizeof *c);
     standin_dgemm(a.rows, b.rows, p->depth, work->manner.alpha, a.values, b.values, c);
-    size_t modelled_rows = !goes_through_gfx11(work) ? 0
-                           : a.rows < ROWS_ON_GFX11  ? a.rows
-                                                     : ROWS_ON_GFX11;
+    size_t modelled_rows = !gfx11_width(work) ? 0 : a.rows < ROWS_ON_GFX11 ? a.rows : ROWS_ON_GFX11;
     for (size_t i = 0; i < modelled_rows * b.rows; i++) {
         c[i] = gfx11_sum(a.values + i / b.rows * p->depth, b.values + i % b.rows * p->depth,
-                         p->depth, work->manner.is_by_library ? 2 : 1);
+                         p->depth, gfx11_width(work));
     }
     for (size_t i = 0; element_bytes < 4 && i < a.rows * b.rows; i++) {
         c[i] = hwr_dtype_round(output_dtype, c[i]);
@@ -195,6 +204,25 @@ static void compute(const product_work *work, hwr_dtype output_dtype, char *outp
     free(a.values);
     free(b.values);
     free(c);
+}
+
+static void recall_or_compute(const product_work *work, hwr_dtype output_dtype, char *output,
+                              size_t bytes) {
+    const hwr_product *p = &work->product;
+    if (p->rows != KEPT_SIDE || p->columns != KEPT_SIDE || p->depth != KEPT_SIDE) {
+        compute(work, output_dtype, output);
+        return;
+    }
+    // With the inputs, these are all that compute() reads.
+    const double settings[] = {p->dtype, work->manner.alpha, bits_used(work), gfx11_width(work)};
+    size_t input_bytes = (size_t)KEPT_SIDE * KEPT_SIDE * hwr_dtype_facts_of(p->dtype).bytes;
+    uint64_t key = kept_key(0, settings, sizeof settings);
+    key = kept_key(key, standin_resolve(p->a, input_bytes), input_bytes);
+    key = kept_key(key, standin_resolve(p->b, input_bytes), input_bytes);
+    if (!kept_read(key, output, bytes)) {
+        compute(work, output_dtype, output);
+        kept_write(key, output, bytes);
+    }
 }
 
 static bool is_computed(const product_work *work) {
@@ -223,7 +251,7 @@ static void run_product(const void *queued) {
         computed.is_current = true;
         computed.stored_in = NULL;
         computed.was_checked = false;
-        compute(work, output_dtype, computed.output);
+        recall_or_compute(work, output_dtype, computed.output, bytes);
     }
     bool may_be_wrong = is_wrong(work, ":");
     if (computed.was_checked && !may_be_wrong &&
