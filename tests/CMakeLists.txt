@@ -67,10 +67,21 @@ endif()
 
 add_subdirectory(trace)
 
+# The program as a release has it. This binary.c is linked first, so the library's is left out.
+find_package(OpenSSL COMPONENTS Crypto)
+if(OpenSSL_FOUND AND HWR_USE_LINUX)
+    add_executable(release_hwreport ../native/identity/binary.c ../native/os/posix/digest.c)
+    target_compile_definitions(release_hwreport PRIVATE HWR_RELEASE)
+    target_link_libraries(release_hwreport PRIVATE hwr_cli OpenSSL::Crypto)
+endif()
+
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/cli" cli/test_*.py)
 if(HWR_SANITIZERS) # the first has no /proc, which they need; the rest test code that they do not see
     list(REMOVE_ITEM suites test_bare_system.py test_kernel_images.py test_quickstart.py test_wasm.py
         test_wheel.py)
+endif()
+if(NOT HWR_USE_LINUX) # plain POSIX cannot open the running executable
+    list(REMOVE_ITEM suites test_release.py)
 endif()
 foreach(suite IN LISTS suites)
     string(REGEX REPLACE "^test_(.*)\\.py$" "\\1" name "${suite}")
