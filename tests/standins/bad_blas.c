@@ -27,6 +27,7 @@ static void misbehave(void) {
         printf("CANARY-LIBRARY-WORDS {\"result\": \"passed\"}\n");
         fprintf(stderr, "CANARY-LIBRARY-WORDS /home/canary\n");
     } else if (is("BAD_BLAS", "crash")) {
+        signal(SIGSEGV, SIG_DFL); // as standin_crash does
         raise(SIGSEGV);
     } else if (is("BAD_BLAS", "exit")) {
         exit(0);

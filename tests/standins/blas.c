@@ -1,8 +1,8 @@
 // A stand-in for cuBLASLt, or for hipBLASLt and hipBLAS. Its numbers are written out from the
 // vendors' headers, and not taken from the adapter's blaslt_abi.h, so that a slip there shows.
 #include "standins/runtime.h"
+#include "standins/system.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -161,7 +161,7 @@ EXPORT int rocblas_get_version_string(char *text, size_t size) {
 // 856).
 static int check_card(void) {
     if (standin_number("LT_LACKS_CARD", 0)) {
-        raise(SIGSEGV);
+        standin_crash();
     }
     return 0;
 }

@@ -15,5 +15,6 @@ void standin_unmap(void *address, size_t bytes) {
 }
 
 void standin_crash(void) {
+    signal(SIGSEGV, SIG_DFL); // ASan's handler is slow to describe a crash that was asked for
     raise(SIGSEGV);
 }

@@ -8,7 +8,7 @@
 void *standin_map(size_t bytes, bool is_usable);
 void standin_unmap(void *address, size_t bytes);
 
-void standin_crash(void);
+__attribute__((visibility("default"))) void standin_crash(void);
 
 // c = alpha × a × bᵀ, by rows.
 void standin_dgemm(size_t rows, size_t columns, size_t depth, double alpha, const double *a,
