@@ -77,8 +77,8 @@ endif()
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/cli" cli/test_*.py)
 if(HWR_SANITIZERS) # the first has no /proc, which they need; the rest test code that they do not see
-    list(REMOVE_ITEM suites test_bare_system.py test_kernel_images.py test_quickstart.py test_wasm.py
-        test_wheel.py)
+    list(REMOVE_ITEM suites test_bare_system.py test_kernel_images.py test_quickstart.py
+        test_spirv_on_pocl.py test_wasm.py test_wheel.py)
 endif()
 if(NOT HWR_USE_LINUX) # plain POSIX cannot open the running executable
     list(REMOVE_ITEM suites test_release.py)
@@ -111,3 +111,10 @@ get_property(quick DIRECTORY PROPERTY TESTS)
 list(FILTER quick INCLUDE REGEX
     "^(cards|job_result|memtest|numbers|reference|tables|unlisted_cards|cpu_.*|assessment|bad_library|diff|fleet|import|intake|privacy|private_data|project|prometheus|removed_evidence|review|run|show|status|summarize|validation)$")
 set_tests_properties(${quick} PROPERTIES LABELS quick)
+
+# A fresh build has no timings, and a slow test that starts last would leave processors idle.
+get_property(slow DIRECTORY PROPERTY TESTS)
+list(FILTER slow INCLUDE REGEX "^(benchmarks|gpu_faults|layout|memory|page|pytorch.*|soak|spirv_on_pocl)$")
+if(slow)
+    set_tests_properties(${slow} PROPERTIES COST 1)
+endif()

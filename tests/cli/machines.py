@@ -112,7 +112,7 @@ class Machine:
     def check(self, program, device, *arguments, **settings):
         """Runs one of the programs of tests/backend."""
         return hwreport(self.modules, device, *arguments, program=BUILD / "tests" / program,
-                        env=self.environment(settings))
+                        env=self.environment({"OPENBLAS_NUM_THREADS": 1, **settings}))  # as in a worker
 
 
 class MachineCase(Case):

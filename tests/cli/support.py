@@ -34,6 +34,11 @@ def needs_part(part):
     return needs(f"{part}: built" in (BUILD / "parts.txt").read_text(), f"the part {part}")
 
 
+def not_under_sanitizers(test):
+    """For a slow test whose host code the others all run."""
+    return None if IS_SANITIZED else test
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 60
     while not condition() and time.monotonic() < deadline:

@@ -1,11 +1,12 @@
 """Real cards' arithmetic passes, and the smallest faults fail, in every format and on every multiprocessor."""
 from measuring import Benchmarks
-from support import main, needs_part
+from support import main, needs_part, not_under_sanitizers
 
 DTYPES = ("fp64", "fp32", "tf32", "fp16", "bf16", "fp8")
 FAULTS = ("stuck_low", "stuck_high", "precision", "large")
 
 
+@not_under_sanitizers
 @needs_part("rocm")
 class Gfx11(Benchmarks):
     LIBRARIES = {"hipblaslt": {}, "hipblas": {"lt": False}, "builtin": {"lt": False, "blas": False}}

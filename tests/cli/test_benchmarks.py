@@ -5,7 +5,7 @@ import json
 from machines import nvlink_server
 from measuring import COPIES, FIGURES, H100, ROOMY, SMALL, Benchmarks
 from samples import fenced
-from support import IS_SANITIZED, STANDINS, hwreport, main, needs_part, validate
+from support import IS_SANITIZED, STANDINS, hwreport, main, needs_part, not_under_sanitizers, validate
 
 
 @needs_part("cuda")
@@ -29,10 +29,12 @@ class Arithmetic(Benchmarks):
             self.assertNotIn("verdict", entry["memory"], "so small a copy measures the cache")
             self.assertIn(warning, self.done.stderr) if warning else self.assertNotIn("Warning", self.done.stderr)
 
+    @not_under_sanitizers
     def test_no_verdict_for_a_partition_or_the_built_in_kernels(self):
         for machine, card in [(self.nvidia(), {**H100, "memory_mib": 9984}), (self.nvidia(None), H100)]:
             self.assertNotRegex(json.dumps(self.measure(machine, "cuda", **card, **ROOMY)), "peak|verdict")
 
+    @not_under_sanitizers
     def test_healthy_cards_clear_their_limits(self):
         """An H100 PCIe reaches 46% (NVIDIA/cutlass#3168), and any H100 only 18% at size 1024."""
         pcie = {"name": "NVIDIA H100 PCIe", "memory_mib": 81559}

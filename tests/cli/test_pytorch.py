@@ -2,7 +2,7 @@
 import re
 
 from frameworks import STANDIN, FrameworkCase, needs_torch
-from support import main
+from support import main, not_under_sanitizers
 
 WRONG, NAN = "wrong_result", "non_finite"
 
@@ -27,6 +27,7 @@ class Sound(FrameworkCase):
         self.assertIn("ONEDNN_DEFAULT_FPMATH_MODE is set", done.stderr)
         self.assertNotIn("add `--framework", done.stderr)
 
+    @not_under_sanitizers
     def test_a_step_that_autocast_left_in_fp32_is_not_claimed(self):
         report = self.report_of(self.on_cpu(env={**STANDIN, "STANDIN_TORCH_FAULT": "no_autocast"}), result="passed")
         self.assertNotIn("autocast_dtypes", report["framework"])
@@ -49,15 +50,18 @@ class Faults(FrameworkCase):
         self.assert_caught("silu_backward float32 1.001", WRONG, "training_step", "fp32", "backward pass",
                            failed_check="forward_backward")
 
+    @not_under_sanitizers
     def test_an_optimizer_that_skips_a_tensor(self):
         self.assert_caught("skipped_tensor", WRONG, "optimizer_step", "fp32", "AdamW", failed_check="adamw")
 
     def test_a_nan_from_a_half_precision_convolution(self):
         self.assert_caught("convolution float16 nan", NAN, "convolution", "fp16", "NaN .* in a convolution in fp16")
 
+    @not_under_sanitizers
     def test_a_convolutions_gradient_that_is_a_hundredth_out(self):
         self.assert_caught("convolution_backward float16 1.01", WRONG, "convolution_backward", "fp16", "gradients")
 
+    @not_under_sanitizers
     def test_attention_that_is_a_thousandth_out(self):
         self.assert_caught("_scaled_dot_product_flash_attention_for_cpu float32 1.001", WRONG, "attention", "fp32",
                            "in attention in fp32")
