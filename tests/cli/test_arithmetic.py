@@ -6,7 +6,6 @@ DTYPES = ("fp64", "fp32", "tf32", "fp16", "bf16", "fp8")
 FAULTS = ("stuck_low", "stuck_high", "precision", "large")
 
 
-@not_under_sanitizers
 @needs_part("rocm")
 class Gfx11(Benchmarks):
     LIBRARIES = {"hipblaslt": {}, "hipblas": {"lt": False}, "builtin": {"lt": False, "blas": False}}
@@ -18,6 +17,7 @@ class Gfx11(Benchmarks):
             self.assertEqual((report["result"], report["matrix_library"]), ("passed", library))
             self.assertIn("bf16", report["benchmarks"][0]["compute"])
 
+    @not_under_sanitizers
     def test_faults_still_fail_there(self):
         for fault in FAULTS:
             for dtype in ("fp16", "bf16"):

@@ -113,6 +113,10 @@ class Coverage(MemoryTest):
                               largest_mib=8)
         self.assertTrue(0.8 * 96 < 1024 * entry["tested_gib"] <= 0.9 * 96, entry)
 
+    def test_a_timer_that_gives_nothing_costs_only_the_speed(self):
+        entry = self.entry_of(self.nvidia(None), "cuda", timer_tick_us=10**6)
+        self.assertEqual((self.report["result"], entry["errors"], entry.get("gb_per_s")), ("passed", 0, None))
+
     def test_a_cards_history_is_not_asked_for(self):
         machine = self.nvidia(None)
         machine.run("cuda", "--memory-limit", "0.004", "--soak", "0.1", log=machine.folder / "calls", **SMALL)

@@ -1,6 +1,6 @@
 """Copies between GPUs: every ordered pair gets an outcome, and blame follows the pattern."""
 from measuring import Benchmarks
-from support import hwreport, main, needs_part, not_under_sanitizers
+from support import hwreport, main, needs_part
 
 DEVICES = 3
 PAIRS = {(a, b) for a in range(DEVICES) for b in range(DEVICES) if a != b}
@@ -77,7 +77,6 @@ class Peers(Benchmarks):
         self.assertIn("Copies between the GPUs were not tested", done.stderr)
 
 
-@not_under_sanitizers
 class PeersOverDriver(Peers):
     is_over_driver = True
 

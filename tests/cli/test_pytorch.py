@@ -57,11 +57,9 @@ class Faults(FrameworkCase):
     def test_a_nan_from_a_half_precision_convolution(self):
         self.assert_caught("convolution float16 nan", NAN, "convolution", "fp16", "NaN .* in a convolution in fp16")
 
-    @not_under_sanitizers
     def test_a_convolutions_gradient_that_is_a_hundredth_out(self):
         self.assert_caught("convolution_backward float16 1.01", WRONG, "convolution_backward", "fp16", "gradients")
 
-    @not_under_sanitizers
     def test_attention_that_is_a_thousandth_out(self):
         self.assert_caught("_scaled_dot_product_flash_attention_for_cpu float32 1.001", WRONG, "attention", "fp32",
                            "in attention in fp32")
