@@ -5,6 +5,7 @@ import shutil
 from support import BUILD, MODULES, STANDINS, Case, hwreport
 
 FENCED = 0o001  # the mode that stands for a control group's refusal
+QUICK = {"capability": 52}  # a card this old has only fp64 and fp32 to test
 VENDORS = {"cuda": ("0x10de", "nvidia", "nvidiactl"), "rocm": ("0x1002", "amdgpu", "kfd"),
            "xpu": ("0x8086", "xe", None)}
 ROCM_NAMES = {5: ("libhipblaslt.so.0", "libhipblas.so.1"), 6: ("libhipblaslt.so.0", "libhipblas.so.2"),

@@ -1,7 +1,7 @@
 """What the tests of --include-benchmarks share."""
 import json
 
-from machines import MachineCase
+from machines import QUICK, MachineCase
 
 COPIES = {"h2d_gb_per_s": 50, "d2h_gb_per_s": 40, "d2d_gb_per_s": 2000}
 FIGURES = [*(f"compute.{dtype}.tflops" for dtype in ("fp64", "fp32", "tf32", "fp16", "bf16", "fp8")),
@@ -15,7 +15,7 @@ class Benchmarks(MachineCase):
     def measure(self, machine, device, *options, **settings):
         """Little free memory keeps the sizes small. An old card has only two dtypes."""
         self.done = machine.run(device, "--include-benchmarks", *options,
-                                **{"free_mib": 50, "capability": 52, **settings})
+                                **{"free_mib": 50, **QUICK, **settings})
         return self.report_of(self.done, hardware_opt_in=True)
 
     def nvidia(self, blas="libcublasLt.so.12"):

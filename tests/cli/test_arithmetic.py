@@ -1,4 +1,5 @@
 """Real cards' arithmetic passes, and the smallest faults fail, in every format and on every multiprocessor."""
+from machines import QUICK
 from measuring import Benchmarks
 from support import main, needs_part, not_under_sanitizers
 
@@ -40,7 +41,7 @@ class EveryFormat(Benchmarks):
 class WholeCard(Benchmarks):
     @needs_part("cuda")
     def test_one_bad_multiprocessor_of_132(self):
-        self.report_of(self.nvidia().run("cuda", capability=52, multiprocessors=132, wrong="fp64:last_multiprocessor"),
+        self.report_of(self.nvidia().run("cuda", **QUICK, multiprocessors=132, wrong="fp64:last_multiprocessor"),
                        failure_cause="wrong_result", failed_dtype="fp64")
 
     @needs_part("rocm")
@@ -52,7 +53,7 @@ class WholeCard(Benchmarks):
     @needs_part("cuda")
     def test_a_busy_card_passes_and_says_what_was_left_out(self):
         for free_mib, is_short in [(100, True), (9000, False)]:
-            done = self.nvidia().run("cuda", capability=52, multiprocessors=60, free_mib=free_mib)
+            done = self.nvidia().run("cuda", **QUICK, multiprocessors=60, free_mib=free_mib)
             self.report_of(done, result="passed")
             self.assertEqual("multiprocessors may have had no work" in done.stderr, is_short)
 

@@ -1,7 +1,7 @@
 """Every call of a vendor's API fails in turn, and every entry point crashes and hangs."""
 from concurrent.futures import ThreadPoolExecutor
 
-from machines import MachineCase
+from machines import QUICK, MachineCase
 from support import IS_SANITIZED, main, needs_part
 
 # The step in which each entry point is first used, by a word in its name. The first match counts.
@@ -58,8 +58,8 @@ class Faults(MachineCase):
     @needs_part("cuda")
     def test_cuda(self):
         machine = self.machine().cuda("libcublasLt.so.12")
-        self.sweep(machine, "cuda", 801, capability=52)
-        self.crash_and_hang(machine, "cuda", capability=52)
+        self.sweep(machine, "cuda", 801, **QUICK)
+        self.crash_and_hang(machine, "cuda", **QUICK)
 
     @needs_part("cuda")
     def test_cuda_over_the_driver(self):
@@ -84,7 +84,7 @@ class Faults(MachineCase):
     @needs_part("cuda")
     def test_failures_that_may_be_ignored(self):
         machine = self.machine().cuda("libcublasLt.so.12")
-        self.report_of(machine.run("cuda", capability=52, fault="cublasLtMatmulDescDestroy:7"), result="passed")
+        self.report_of(machine.run("cuda", **QUICK, fault="cublasLtMatmulDescDestroy:7"), result="passed")
         self.report_of(machine.run("cuda", lt_dtypes="fp64 fp32 tf32 fp16 bf16"),
                        checked_dtypes=["fp64", "fp32", "tf32", "fp16", "bf16"])
         self.report_of(machine.run("cuda", lt_dtypes="fp32"), failure_cause="unsupported_feature")
@@ -95,7 +95,7 @@ class LaterJobs(MachineCase):
     def test_every_optional_slot_may_fail(self):
         machine = self.machine().cuda("libcublasLt.so.12")
         machine.link("libnvidia-ml.so.1", "nvml")
-        self.assert_passes(machine.check("call_sweep", "cuda", "later", devices=2, free_mib=50, capability=52))
+        self.assert_passes(machine.check("call_sweep", "cuda", "later", devices=2, free_mib=50, **QUICK))
 
 
 class LaterJobsOverDriver(LaterJobs):

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 from frameworks import FrameworkCase
+from machines import QUICK
 from samples import PASS, changed
 from support import HWREPORT, as_bytes, hwreport, main, needs_part, sanitize, validate, wait_until
 
@@ -103,7 +104,7 @@ class Broken(Installs):
 class Pairs(Installs):
     def on_card(self, source, device="cuda", *options, **settings):
         machine = self.machine().cuda(blas=None).cards_of("cuda", settings.get("devices", 1))
-        return machine.run(device, "--python", sys.executable, *options, capability=52, **self.install(source),
+        return machine.run(device, "--python", sys.executable, *options, **QUICK, **self.install(source),
                            **settings)
 
     def test_a_cpu_only_build(self):

@@ -3,7 +3,7 @@ import os
 import re
 import shutil
 
-from machines import MachineCase
+from machines import QUICK, MachineCase
 from measuring import ROOMY, Benchmarks
 from support import STANDINS, hwreport, main, needs_part
 
@@ -32,8 +32,8 @@ class Cuda(Benchmarks):
 
     def test_its_version_needs_the_opt_in_and_goes_with_its_name(self):
         machine = self.machine().cuda("libcublasLt.so.12")
-        self.assertNotIn("13.1.0", machine.run("cuda", capability=52).stdout)
-        report = machine.run("cuda", "--include-hardware", capability=52).stdout
+        self.assertNotIn("13.1.0", machine.run("cuda", **QUICK).stdout)
+        report = machine.run("cuda", "--include-hardware", **QUICK).stdout
         self.assertIn("13.1.0", report)
         self.assertNotIn("13.1.0", hwreport("sanitize", "--drop", "matrix_library", "-", stdin=report).stdout)
 
@@ -58,7 +58,7 @@ class Cuda(Benchmarks):
         self.assertEqual(compute["tf32"]["tflops"], compute["fp32"]["tflops"])
 
     def test_the_oldest_driver_loads_the_kernels(self):
-        self.report_of(self.machine().cuda("libcublasLt.so.12").run("cuda", driver=12000, capability=52),
+        self.report_of(self.machine().cuda("libcublasLt.so.12").run("cuda", driver=12000, **QUICK),
                        result="passed", matrix_library="cublaslt")
 
     def test_advice_points_at_the_library_only_if_own_kernels_were_right(self):
@@ -68,7 +68,7 @@ class Cuda(Benchmarks):
             ({"fault": "cublasLtCreate:crash"}, "crashed", "matrix_library", "The matrix library crashed"),
             ({"wrong": "fp32:large"}, "wrong_result", "device", "undo any overclock"),
         ]:
-            done = self.machine().cuda("libcublasLt.so.12").run("cuda", capability=52, **fault)
+            done = self.machine().cuda("libcublasLt.so.12").run("cuda", **QUICK, **fault)
             self.report_of(done, failure_cause=cause, suspect=suspect)
             self.assertIn(advice, done.stderr)
             self.assertIn(advice, hwreport("show", "-", stdin=done.stdout).stdout)

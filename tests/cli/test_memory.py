@@ -1,9 +1,9 @@
 """--include-memory-test, on the CPU and on stand-in memory with the faults of tests/standins/cells.c."""
-from machines import pci_device
+from machines import QUICK, pci_device
 from measuring import Benchmarks
 from support import hwreport, main, needs, needs_part, sanitize, validate
 
-SMALL = {"memory_mib": 64, "capability": 52}
+SMALL = {"memory_mib": 64, **QUICK}
 
 
 def host_gib():
@@ -138,7 +138,7 @@ class Coverage(MemoryTest):
         self.assertEqual(self.entry_of(self.nvidia(None), "cuda:all", integrated=1, devices=2)["share_percent"], 25)
 
     def test_the_limit_implies_the_test_and_caps_it(self):
-        report = self.report_of(self.nvidia(None).run("cuda", "--memory-limit", "0.015625", capability=52))
+        report = self.report_of(self.nvidia(None).run("cuda", "--memory-limit", "0.015625", **QUICK))
         self.assertEqual((report["memory_test"][0]["tested_gib"], report["memory_test"][0]["share_percent"]),
                          (0.0156, 0.066))
         for limit in ("0", "-1", "1e-9", "4G", "nan", ""):

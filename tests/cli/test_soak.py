@@ -4,6 +4,7 @@ import signal
 import subprocess
 import time
 
+from machines import QUICK
 from measuring import Benchmarks
 from support import STANDINS, main, needs_part, wait_until
 
@@ -52,7 +53,7 @@ class Figures(Benchmarks):
 
     def test_it_implies_benchmarks_as_thresholds_do(self):
         for option in [("--soak", "0.1"), self.thresholds({"compute": {"fp32": {"tflops": 0.001}}})]:
-            done = self.nvidia(None).run("cuda", *option, free_mib=50, capability=52)
+            done = self.nvidia(None).run("cuda", *option, free_mib=50, **QUICK)
             self.assertIn("compute", self.report_of(done, result="passed", hardware_opt_in=True)["benchmarks"][0])
 
 
@@ -111,7 +112,7 @@ class Suspended(Benchmarks):
     def test_a_pause_is_no_time_under_load(self):
         machine = self.nvidia(None)
         log = machine.folder / "calls"
-        settings = machine.environment({"free_mib": 50, "capability": 52, "log": log})
+        settings = machine.environment({"free_mib": 50, **QUICK, "log": log})
         with subprocess.Popen([machine.program, "run", "--device", "cuda", "--soak", "3"], stdout=subprocess.PIPE,
                               stderr=subprocess.DEVNULL, text=True,
                               env={name: str(value) for name, value in settings.items()}) as run:
