@@ -69,8 +69,21 @@ static void add_failure(hwr_assessment *a, hwr_problem problem) {
     }
 }
 
+// The device's own tests that were not done for that reason.
+static uint32_t tests_not_done(const hwr_attempts *attempts, hwr_reason reason) {
+    uint32_t tests = 0;
+    for (const hwr_attempt *each = attempts->items; each < attempts->items + attempts->count;
+         each++) {
+        if (each->means == HWR_MEANS_NATIVE && each->reason == reason) {
+            tests |= HWR_BIT(each->test);
+        }
+    }
+    return tests;
+}
+
 static void add_gap(hwr_assessment *a, hwr_problem problem) {
-    static hwr_names tests = {"self-test", "inventory", "memory test", "benchmarks", "soak", NULL};
+    static hwr_names tests = {"the self-test",  "the inventory", "the memory test",
+                              "the benchmarks", "the soak",      NULL};
     _Static_assert(HWR_COUNT_OF(tests) == HWR_TEST_END, "words for each test");
     const hwr_memory_findings *memory = problem.device->memory;
     if (problem.attempt->reason == HWR_REASON_MEMORY_IN_USE && memory &&
@@ -85,11 +98,13 @@ static void add_gap(hwr_assessment *a, hwr_problem problem) {
         hwr_assessment_add(a, problem);
         return;
     }
-    bool is_pytorchs = problem.attempt->means == HWR_MEANS_PYTORCH;
+    if (problem.attempt->means == HWR_MEANS_PYTORCH) {
+        add_with(a, problem, (hwr_particulars){"PyTorch was not tested on {device}."});
+        return;
+    }
+    uint32_t not_done = tests_not_done(&problem.device->attempts, problem.attempt->reason);
     add_with(a, problem,
-             (hwr_particulars){"Not done on {device}: the {word}.",
-                               .word = is_pytorchs ? "test of PyTorch"
-                                                   : hwr_term_name(tests, problem.test)});
+             (hwr_particulars){"Not done on {device}: {list}.", .names = tests, .set = not_done});
 }
 
 static void assess_attempts(hwr_assessment *a, const hwr_device_record *device) {

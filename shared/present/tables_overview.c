@@ -141,7 +141,7 @@ void hwr_tables_add_overview(hwr_figures *figures) {
     }
     hwr_figure_begin(figures, HWR_CHART_NONE, "%s", model && !do_models_differ ? model : "Devices");
     hwr_figure_header(figures, HWR_VALUES("device", "verdict", "memory tested", "errors",
-                                          "uncorrected ECC", "TFLOPS", "memory GB/s", "host GB/s",
+                                          "uncorrected", "TFLOPS", "memory GB/s", "host GB/s",
                                           "top C", "memory C", "model", "unlike the others"));
     HWR_EACH_DEVICE(device, assessment->contents) {
         if (has_row(assessment, device)) {

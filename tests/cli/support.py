@@ -46,6 +46,10 @@ def wait_until(condition):
     return condition()
 
 
+def workers_of(runner):
+    return [int(pid) for pid in Path(f"/proc/{runner.pid}/task/{runner.pid}/children").read_text().split()]
+
+
 def as_bytes(value):
     if isinstance(value, (dict, list)):
         value = json.dumps(value, indent=2)

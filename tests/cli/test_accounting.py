@@ -1,4 +1,4 @@
-"""Every card is accounted for. tests/unit/census_test.c has the finer cases."""
+"""Every card is accounted for. tests/unit/unlisted_cards_test.c has the finer cases."""
 from machines import FENCED, MachineCase
 from support import hwreport, main, needs_part
 
@@ -30,7 +30,7 @@ class Nvidia(MachineCase):
         done = self.server(1).card("cuda", model="0x2684").run("cuda:all", **QUICK)
         self.report_of(done, failure_cause="no_device", missing_gpus=1)
 
-    def test_a_request_for_one_device_passes_with_a_warning(self):
+    def test_a_request_for_one_device_passes_with_a_note(self):
         self.assert_excused(self.server(3).run("auto", devices=2, **QUICK), "shows 1 more cuda GPU than")
 
     def test_a_mask(self):

@@ -141,10 +141,10 @@ class SeveralVendors(MachineCase):
         machine = self.machine().cuda().rocm(release=None).card("cuda").card("rocm").card("xpu")
         done = machine.run("auto", fault="cudaGetDeviceCount:803")
         self.report_of(done, selected_device="cpu", result="passed", unavailable_backends=[
-            {"backend": "cuda", "failure_cause": "driver_mismatch", "vendor_code": 803},
-            {"backend": "rocm", "failure_cause": "runtime_missing"},
-            {"backend": "xpu", "failure_cause": "backend_not_built"}])
-        self.assertRegex(done.stderr, "cuda GPU .* NOT tested: driver_mismatch.*Reboot")
+            {"backend": "cuda", "failure_cause": "driver_mismatch", "vendor_code": 803, "was_needed": True},
+            {"backend": "rocm", "failure_cause": "runtime_missing", "was_needed": True},
+            {"backend": "xpu", "failure_cause": "backend_not_built", "was_needed": True}])
+        self.assertRegex(done.stderr, r"(?s)^Verdict: unusable.*NOT tested \(driver_mismatch\).*Reboot.*`--device cpu`")
 
     def test_auto_with_no_card_has_nothing_to_record(self):
         self.report_of(self.machine().cuda().rocm().run("auto", devices=0), selected_device="cpu",

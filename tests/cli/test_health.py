@@ -39,7 +39,7 @@ class Screen(Health):
         path = self.folder() / "node.json"
         done = self.health(self.server(), *BRIEF, "--output", path, devices=2, **H100)
         self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertRegex(done.stdout, r"^\nNVIDIA H100 80GB HBM3\n  device +verdict .*\n"
+        self.assertRegex(done.stdout, r"^Verdict: ok\. (.+\n)+\nNVIDIA H100 80GB HBM3\n  device +verdict .*\n"
                                       r"  cuda:0 +ok +0\.00396 GiB, 0\.0049% +0 +0\.002 fp32 +2000 +50 +42\n"
                                       r"  cuda:1 +ok .* 41\n\nNot tested:\n  The rest of the memory")
         self.assertTrue(done.stdout.endswith("\nVerdict: ok.\n"))
@@ -59,7 +59,7 @@ class Screen(Health):
             f"Warning: {every} had a narrowed PCIe link (narrow_link)",
             f"Warning: {every} reached other GPUs through the host (peers_through_host)"])
         self.assertEqual(done.stdout.count("Check its cooling and power supply"), 1)
-        self.assertLessEqual(max(map(len, done.stdout.splitlines())), 90)
+        self.assertLessEqual(max(map(len, done.stdout.partition("\nFault")[2].splitlines())), 80)
         self.assertTrue(done.stdout.endswith("\nVerdict: faulty.\n"))
 
     def test_json_and_no_soak(self):
@@ -76,24 +76,24 @@ class Screen(Health):
                 (("--device", "cuda:x"), {}, 2, "untested"), (("--device", "rocm"), {}, 2, "untested"),
                 (("--soak", "-1"), {}, 2, None), (("--output", taken), {}, 2, None)]:
             done = self.health(self.machine().cuda(None), *options, **settings)
-            self.assertEqual((done.returncode, done.stdout.partition("Verdict: ")[2]),
+            self.assertEqual((done.returncode, done.stdout.rpartition("Verdict: ")[2]),
                              (status, f"{verdict}.\n" if verdict else ""), options)
         self.assertEqual(hwreport("run", "--json").returncode, 2)
 
     @needs_part("rocm")
-    def test_another_vendors_gpu_that_cannot_be_used_is_passed_over(self):
+    def test_integrated_graphics_that_cannot_be_used_are_passed_over(self):
         for release, settings, cause in [(None, {}, "runtime_missing"),
                                          (6, {"architecture": "gfx600"}, "unsupported_architecture")]:
-            machine = self.machine().cuda(None).card("cuda").rocm(release).card("rocm")
+            machine = self.machine().cuda(None).card("cuda").rocm(release).card("rocm", address="0000:00:02.0")
             done = self.health(machine, "--json", "--soak", "0", "--memory-limit", "0.004", **settings)
             self.assertEqual((done.returncode, json.loads(done.stdout)["unavailable_backends"]),
-                             (0, [{"backend": "rocm", "failure_cause": cause}]))
-            self.assertRegex(done.stderr, r"(?s)rocm +passed over.*Warning: the rocm GPU .*\(gpu_passed_over\)")
+                             (0, [{"backend": "rocm", "failure_cause": cause, "was_needed": False}]))
+            self.assertRegex(done.stderr, r"(?s)rocm +warning.*Warning: the rocm GPU .*\(gpu_passed_over\)")
         self.assertEqual(self.health(machine, *BRIEF, "--expect-gpus", "2", **settings).returncode, 1)
 
     @needs_part("rocm")
     def test_a_card_that_crashes_its_driver_is_not_passed_over(self):
-        for address, status, verdict in [(None, 1, "faulty"), ("0000:00:02.0", 0, "warning")]:
+        for address, status, verdict in [(None, 1, "unusable"), ("0000:00:02.0", 0, "warning")]:
             machine = self.machine().cuda(None).card("cuda").rocm(lt=False, blas=False).card("rocm", address=address)
             done = self.health(machine, "--soak", "0", "--memory-limit", "0.004", fault="hipGetDeviceCount:crash")
             self.assertEqual((done.returncode, done.stdout.splitlines()[-1]), (status, f"Verdict: {verdict}."))
@@ -120,9 +120,9 @@ class Meanwhile(Health):
                                 r"  cuda:1 +0\.002 TFLOPS +41 C +1 error +failed: wrong_result")
         process.send_signal(signal.SIGINT)
         screen = process.stdout.read()
-        self.assertEqual((process.wait(), path.exists()), (-signal.SIGINT, False))
-        self.assertRegex(screen, r"(?s)cuda:0 +unfinished +0\.00396 GiB.*cuda:1 +faulty.*"
-                                 r"Fault: cuda:1 gave wrong results.*failed after.*Interrupted.*Verdict: faulty")
+        self.assertEqual((process.wait(), path.exists()), (-signal.SIGINT, True))
+        self.assertRegex(screen, r"(?s)cuda:0 +untested! +0\.00396 GiB.*cuda:1 +faulty.*"
+                                 r"Fault: cuda:1 gave wrong results.*failed after.*interrupted.*Verdict: faulty")
 
     def test_ctrl_c_accuses_no_device_and_earns_no_pass(self):
         site = self.folder() / "site.json"

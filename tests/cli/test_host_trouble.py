@@ -12,13 +12,9 @@ import time
 from pathlib import Path
 
 from machines import MachineCase
-from support import HWREPORT, IS_SANITIZED, MODULES, STANDINS, hwreport, main, needs_part, wait_until
+from support import HWREPORT, IS_SANITIZED, MODULES, STANDINS, hwreport, main, needs_part, wait_until, workers_of
 
 NOBODY_ELSE = 54321  # a user with no processes
-
-
-def workers_of(runner):
-    return [int(pid) for pid in Path(f"/proc/{runner.pid}/task/{runner.pid}/children").read_text().split()]
 
 
 class HostTrouble(MachineCase):
@@ -74,7 +70,7 @@ class Interference(HostTrouble):
             if is_hosts:
                 self.assert_names(self.finish(runner), "the limit on memory")
             else:
-                self.report_of(self.finish(runner), failure_cause="crashed")
+                self.assert_names(self.finish(runner), "ended from outside")
 
     def test_too_few_descriptors_for_every_worker_at_once(self):
         machine = self.machine().cuda(blas=None)

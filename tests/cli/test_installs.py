@@ -2,6 +2,7 @@
 import csv
 import json
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import sys
 from frameworks import FrameworkCase
 from machines import QUICK
 from samples import PASS, changed
-from support import HWREPORT, as_bytes, hwreport, main, needs_part, sanitize, validate, wait_until
+from support import HWREPORT, IS_SANITIZED, as_bytes, hwreport, main, needs_part, sanitize, validate, wait_until
 
 BUILT = """
 import warnings
@@ -73,6 +74,13 @@ class Broken(Installs):
             self.assert_install_fails(self.with_torch(source), "framework_broken", "cannot be imported.*--verbose")
         self.assertIn("No module named 'CANARY'", self.with_torch("import CANARY", "--verbose").stderr)
 
+    if not IS_SANITIZED:  # ASan reserves far more addresses
+        def test_a_tight_limit_is_named_in_place_of_the_install(self):
+            done = self.on_cpu(python=sys.executable, env=self.install("raise OSError('failed to map segment')"),
+                               preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30)))
+            self.assertEqual((done.returncode, done.stdout), (2, ""))
+            self.assertIn("ulimit -v", done.stderr)
+
     def test_an_import_that_crashes_or_ends_quietly(self):
         for source in ("import os; os.abort()", "import os; os._exit(0)"):
             self.assert_install_fails(self.with_torch(source), "crashed", "CPU works.*crashed in its import")
@@ -125,7 +133,7 @@ class Pairs(Installs):
         self.assertEqual([each["stage"] for each in report["devices"]], ["framework", "memory_test"])
         self.assertEqual(validate(done.stdout)["reports"][0]["assessment"]["verdict"], "faulty")
         self.assertRegex(" ".join(done.stderr.split()),
-                         "Fault: cuda:1 had memory errors.*a second problem.*CPU-only.*For PyTorch")
+                         "Fault: cuda:1 had memory errors.*Unusable: this PyTorch cannot use.*CPU-only")
 
     def test_with_no_gpu_at_all_it_still_runs(self):
         done = self.machine().cuda().run("all", "--python", sys.executable, devices=0, **self.install(built()))
@@ -178,6 +186,11 @@ class Readers(FrameworkCase):
     def test_show(self):
         self.assertRegex(hwreport("show", "-", stdin=GOOD).stdout,
                          r"(?s)PyTorch 2.13.0, a CUDA build, passed in fp32 and bf16.*framework.version +2.13.0")
+
+    def test_a_format_that_was_left_out_is_named(self):
+        """Under Rosetta, PyTorch takes macOS for too old to have bf16 (pytorch/pytorch#146236)."""
+        report = changed(PASS, framework={"name": "pytorch", "result": "passed", "checked_dtypes": ["fp32", "fp16"]})
+        self.assertIn("Note: it was not tested in bf16", hwreport("show", "-", stdin=report).stdout)
 
     def test_diff(self):
         folder = self.folder()

@@ -20,7 +20,7 @@ class MemoryTest(Benchmarks):
     def assert_found(self, entry, stage="memory_test"):
         self.report_of(self.done, result="failed", stage=stage, failure_cause="memory_errors")
         self.assertGreater(entry["errors"], 0)
-        self.assertIn("Verdict: faulty (memory_errors", self.done.stderr)
+        self.assertRegex(self.done.stderr, "Verdict: faulty, because .* had memory errors")
 
 
 @needs_part("cuda")
@@ -91,13 +91,13 @@ class Coverage(MemoryTest):
         self.assertEqual(self.entry_of(self.nvidia(None), "cuda", largest_mib=8)["share_percent"], 91)
 
     def test_a_card_that_others_have_filled_is_not_called_ok(self):
-        for free_mib, options, in_use, verdict in [(64, (), 50, "ok"), (32, (), 75, "warning"),
-                                                   (32, ("--memory-limit", "1"), 75, "warning"),
+        for free_mib, options, in_use, verdict in [(64, (), 50, "ok"), (32, (), 75, "untested"),
+                                                   (32, ("--memory-limit", "1"), 75, "untested"),
                                                    (32, ("--memory-limit", "0.004"), None, "ok")]:
             entry = self.entry_of(self.nvidia(None), "cuda", *options, memory_mib=128, free_mib=free_mib)
             assessment = validate(self.report)["reports"][0]["assessment"]
             self.assertEqual((entry.get("in_use_percent"), assessment["verdict"]), (in_use, verdict))
-            self.assertEqual("75% of its memory in use" in self.done.stderr, verdict == "warning")
+            self.assertEqual("75% of its memory in use" in self.done.stderr, verdict == "untested")
         shared = self.entry_of(self.nvidia(None), "cuda", memory_mib=128, free_mib=32, integrated=1)
         self.assertNotIn("in_use_percent", shared)
 
@@ -106,7 +106,8 @@ class Coverage(MemoryTest):
             entry = self.entry_of(self.nvidia(None), "cuda", *options, cells="sound", memory_mib=128,
                                   really_free_mib=32, largest_mib=8)
             self.assertEqual(entry["in_use_percent"], 75)
-            self.assertIn("Verdict: warning (memory_in_use", self.done.stderr)
+            self.assertEqual(self.report["incomplete"],
+                             [{"device": "cuda:0", "test": "memory_test", "reason": "memory_in_use"}])
 
     def test_a_card_that_has_less_free_than_it_says_is_not_left_full(self):
         entry = self.entry_of(self.nvidia(None), "cuda", cells="sound", memory_mib=128, really_free_mib=96,

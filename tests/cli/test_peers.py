@@ -34,7 +34,7 @@ class Peers(Benchmarks):
     def test_a_dead_fabric(self):
         self.assertEqual(self.copied(PAIRS, wrong="peer"), {f"cuda:{i}": "platform" for i in range(DEVICES)})
         for said in self.said:
-            self.assertRegex(said, "(?s)Failed: copies between GPUs went wrong.*ACS.*IOMMU")
+            self.assertRegex(said, "(?s)Verdict: unusable, because copies between GPUs went wrong.*ACS.*IOMMU")
             self.assertNotRegex(said, "--device|suspect the hardware")
 
     def test_a_copy_that_the_driver_does_not_offer(self):
@@ -43,6 +43,7 @@ class Peers(Benchmarks):
     def test_an_ecc_error_in_the_only_pair_is_not_the_platforms(self):
         self.assertEqual(self.copied({(0, 1), (1, 0)}, devices=2, fault="cudaMemcpyPeerAsync:214"),
                          {"cuda:0": None, "cuda:1": None})
+        self.assertIn("Verdict: faulty, because a GPU stopped answering in a copy", self.done.stderr)
 
     def test_a_peer_that_cannot_be_used_misses_no_threshold(self):
         thresholds = self.thresholds({"peers": {"gb_per_s": 10}})

@@ -3,7 +3,7 @@ import json
 
 from frameworks import STANDIN, TORCH_PYTHON, FrameworkCase, needs_torch
 from samples import PASS, changed
-from support import hwreport, main, needs_part, sanitize, validate
+from support import hwreport, main, needs_part, problems_of, sanitize, validate
 
 SMALL = {"capability": 52}  # whose own test is quick
 
@@ -69,12 +69,12 @@ class Cuda(FrameworkCase):
                            **SMALL)
         report = self.report_of(done, stage="memory_test", failure_cause="memory_errors")
         self.assertEqual(report["framework"]["result"], "passed")
-        self.assertRegex(" ".join(done.stderr.split()), "passed, but that does not clear the device.*Verdict: faulty")
+        self.assertRegex(" ".join(done.stderr.split()), "Verdict: faulty.*passed, but that does not clear the device")
 
     def test_a_broken_install_does_not_head_another_cards_fault(self):
         done = self.on_gpu(self.nvidia(2), "all", {"build": "cpu"}, devices=2, bad_device=1, wrong="fp32:zeros",
                            **SMALL)
-        self.assertRegex(done.stderr, "Failed: cuda:1 gave wrong results.*, and 1 more failed")
+        self.assertRegex(done.stderr, "^Verdict: faulty, because cuda:1 gave wrong results")
 
     def test_the_advice_does_not_point_away_from_a_faulty_card(self):
         for changes in ({}, {"result": "failed", "stage": "framework", "failure_cause": "wrong_result", "checks": None,
@@ -119,12 +119,15 @@ class Others(FrameworkCase):
         build = {"build": "rocm", "cards": [card] * 2, "toolkit": "6.2.41133-CANARY", "dnn": 3002000}
         done = hwreport("health", "--json", "--expect-gpus", 2, "--python", TORCH_PYTHON, program=machine.program,
                         env=machine.environment({**STANDIN, "torch_gpu": json.dumps(build)}))
-        report = self.report_of(done, result="passed", matrix_library="pytorch", benchmarks=None, inventory=None)
+        report = self.assert_sound(done.stdout)
+        self.assertEqual((done.returncode, report["result"], report["matrix_library"]), (2, "passed", "pytorch"))
+        self.assertEqual({gap["test"] for gap in report["incomplete"] if gap["reason"] == "only_pytorch"},
+                         {"inventory", "memory_test", "benchmarks", "soak"})
         self.assertEqual([(each["device"], each["hardware"]["gpu_architecture"]) for each in report["devices"]],
                          [("rocm:0", "gfx1100"), ("rocm:1", "gfx1100")])
         self.assertEqual([report["framework"][key] for key in ("rocm_version", "miopen_version")],
                          ["6.2.41133", "3.2.0"])
-        self.assertRegex(done.stderr, r"(?s)memory and speeds were NOT\s+tested.*Not tested:\n  Memory")
+        self.assertRegex(done.stderr, r"(?s)Verdict: untested, because only PyTorch.*Not tested:\n  Memory")
         done = self.on_gpu(machine, "auto", {**build, "error": "stop"})
         self.report_of(done, selected_device="rocm:0", stage="framework", unavailable_backends=None)
 
@@ -134,8 +137,8 @@ class Others(FrameworkCase):
         build = {"build": "rocm", "cards": [{}], "toolkit": "6.2"}
         self.report_of(self.on_gpu(machine, "all", build), result="failed", missing_gpus=1)
         (machine.folder / "site.json").write_text('{"compute": {"fp32": {"tflops": 1}}}')
-        done = self.on_gpu(machine, "rocm", {**build, "error": "stop"}, "--thresholds", machine.folder / "site.json")
-        self.report_of(done, failure_cause="runtime_missing")
+        done = self.on_gpu(machine, "rocm", build, "--thresholds", machine.folder / "site.json")
+        self.assertEqual(problems_of(self.report_of(done)), {"only_pytorch": ["rocm:0"]})
 
     @needs_part("rocm")
     def test_auto_names_the_wheel_for_a_card_that_it_passed_over(self):

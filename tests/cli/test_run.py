@@ -155,11 +155,11 @@ class Output(Case):
 
     def test_a_terminal_gets_progress_and_colour_and_a_pipe_does_not(self):
         shown = self.on_a_terminal(TERM="xterm", NO_COLOR="")
-        self.assertRegex(shown, r"(?s)\rTesting cpu: .*\x1b\[1;31mFailed: the test of cpu ran out of time")
-        self.assertRegex(shown, r"(?s)\n}\n.*Verdict: faulty \(timed_out\).*hwreport review(.*\n){1,3}$")
+        self.assertRegex(shown, r"(?s)\rTesting cpu: .*\x1b\[1;31mVerdict: faulty, because the test of cpu ran out of time")
+        self.assertRegex(shown, r"(?s)\n}\n.*Verdict: faulty.*hwreport review(.*\n){1,3}$")
         self.assertNotIn("\x1b", self.on_a_terminal(TERM="xterm", NO_COLOR="1"))
         piped = run_cpu(env={"TERM": "xterm"}).stderr
-        self.assertRegex(piped, r"^Passed on cpu\n[^\r\x1b]*review[^\r\x1b]*up to you\.\n$")
+        self.assertRegex(piped, r"^Verdict: ok\. Passed on cpu\.\n[^\r\x1b]*review[^\r\x1b]*up to you\.\n$")
 
 
 if __name__ == "__main__":

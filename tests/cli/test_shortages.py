@@ -38,7 +38,8 @@ class Memory(Benchmarks):
     def test_small_figures_are_not_judged_and_say_so(self):
         site = {**IMPOSSIBLE, "compute": {"fp32": {"tflops": 9000}}}
         entry = self.entry(self.nvidia(), *self.thresholds(site), gflops=9000)
-        self.assertEqual((entry["not_judged"], self.done.returncode), (SMALL, 0))
+        self.assertEqual((entry["not_judged"], self.done.returncode), (SMALL, 1))
+        self.assertIn("Verdict: untested, because a threshold could not be checked", self.done.stderr)
         for said in (self.done.stderr, hwreport("show", "-", stdin=self.done.stdout).stdout):
             self.assertRegex(said, "were not judged: fp64, .*memory speed")
 
@@ -56,8 +57,8 @@ class Memory(Benchmarks):
     def test_a_shortage_that_ends_the_job_loses_only_its_figures(self):
         entry = self.entry(self.nvidia(), "--soak", "0.1", *self.thresholds({"compute": {"fp32": {"tflops": 1}}}),
                            fault="cudaEventCreate:2")
-        self.assertEqual((entry["not_judged"], self.done.returncode), (FIGURES[:-1], 0))
-        self.assertIn("too little memory was free for the soak", self.done.stderr)
+        self.assertEqual((entry["not_judged"], self.done.returncode), (FIGURES[:-1], 1))
+        self.assertIn("Not done on cuda:0: the benchmarks and the soak", self.done.stderr)
 
     def test_the_page_cache_of_a_control_group_is_free(self):
         versions = [("0::/job/step", "sys/fs/cgroup", "memory.max", "memory.current", ""),

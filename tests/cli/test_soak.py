@@ -40,7 +40,7 @@ class Figures(Benchmarks):
         soak = self.soak(1, nvml="dozing")
         self.assertEqual((soak["pcie_width"], soak["throttle_reasons"]), (16, ["idle"]))
         self.assertEqual(self.soak(0.2, nvml="decaying")["new_corrected_errors"], 3)
-        self.assertIn("Verdict: warning (corrected_ecc, pcie_replays)", self.done.stderr)
+        self.assertEqual(list(problems_of(self.done.stdout)), ["corrected_ecc", "pcie_replays"])
 
     def test_a_failure_keeps_the_figures_so_far(self):
         for fault, cause in [("214", "device_lost"), ("crash", "crashed")]:

@@ -282,8 +282,9 @@ class DeviceManager(Windows):
             self.shows(BRIDGE, card)
             done = windows("run")
             report = self.report_of(done, selected_device="cpu")
-            self.assertEqual(report["unavailable_backends"], [{"backend": "cuda", "failure_cause": "driver_missing"}])
-            self.assertRegex(done.stderr, r"(?s)Device\s+Manager.*Verdict: warning")
+            self.assertEqual(report["unavailable_backends"],
+                             [{"backend": "cuda", "failure_cause": "driver_missing", "was_needed": True}])
+            self.assertRegex(done.stderr, r"(?s)Verdict: unusable.*Device\s+Manager")
             self.assertNotIn(SERIAL, done.stdout + done.stderr)
 
     def test_no_card_is_told_from_no_driver(self):

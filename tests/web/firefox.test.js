@@ -31,7 +31,7 @@ test("a volunteer reviews a copy, opens a file, hides the model and downloads th
   writeFileSync(join(scratch, "eight.json"), report);
   await (await page.$("#file")).uploadFile(join(scratch, "eight.json"));
   await page.waitForSelector("#problems li");
-  assert.match(await textOf("#headline"), /^Passed on all 8 devices, but/);
+  assert.match(await textOf("#headline"), /^Verdict: faulty, because cuda:0 to cuda:7/);
   await page.click("#hide-model");
   const chosen = hwreport(report, "sanitize", "--drop", "hardware.gpu_model", "-");
   assert.equal(await textOf("#output"), chosen);

@@ -19,7 +19,7 @@ pageTest("a volunteer opens a report, removes fields and takes the result", asyn
   assert.equal(await output(page), hwreport(report, "sanitize", "-"));
   const outcome = await page.innerText("#outcome");
   for (const line of hwreport(report, "show", "-").split("\n\n")[0].split("\n")) {
-    assert.ok(outcome.includes(line.replaceAll("`", "")), line);
+    assert.ok(outcome.includes(line.replaceAll("`", "").replace(/\.$/, "")), line);
   }
   await unfold(page);
 
@@ -63,7 +63,7 @@ pageTest("every switch does what --drop does", async (page) => {
 pageTest("a maintainer pastes a thread", async (page) => {
   const issue = sample(leakyThread);
   await page.fill("#paste", issue);
-  assert.match(await page.innerText("#thread"), /1\. Failed[^]*2\. Passed/);
+  assert.match(await page.innerText("#thread"), /1\. Verdict: faulty[^]*2\. Verdict: ok/);
   assert.match(await page.innerText("#outcome"), /resolved_for_reporter/);
   assert.deepEqual(await page.locator("#marks mark").allTextContents(), ["203.0.113.9", "amy@lab-3"]);
   assert.equal(await page.locator("#findings > li.failed").count(), 1);
@@ -152,7 +152,7 @@ pageTest("hiding the model takes what would give it away, and says so", async (p
   assert.equal(await output(page), hwreport(report, "sanitize", "--drop", "hardware.gpu_model", "-"));
   assert.doesNotMatch(await output(page), /H100|sm_90|79\.6|81559/);
   assert.match(await page.innerText("#consequence"), /give away the model.*gpu_architecture.*inventory and benchmarks/);
-  assert.match(await page.innerText("#consequence"), /no longer shows missed_threshold.*verdict ok/);
+  assert.match(await page.innerText("#consequence"), /The verdict stays faulty.*missed_threshold/);
   await click(page, "Restore all");
   assert.ok(await page.locator("#consequence").isHidden());
   await unfold(page);
@@ -235,12 +235,13 @@ pageTest("a thread says who posted what and when, outside the output", async (pa
   assert.doesNotMatch(await output(page), /ann|bob|2026-04/);
 });
 
-pageTest("a failed completion and a GPU that was passed over are warnings, set apart", async (page) => {
-  for (const [name, words] of [["report-with-trace", /network errors/], ["auto-passed-over-a-gpu", /GPU/]]) {
+pageTest("a failed completion and a GPU that was passed over are set apart by their verdicts", async (page) => {
+  for (const [name, verdict, words] of [["report-with-trace", "warning", /network errors/],
+    ["auto-passed-over-a-gpu", "unusable", /GPU/]]) {
     await openFile(page, released(name));
-    assert.match(await page.getAttribute("#outcome", "class"), /warning/);
+    assert.match(await page.getAttribute("#outcome", "class"), new RegExp(verdict));
     assert.match(await page.innerText("#headline"), words);
-    assert.match(await page.locator("#problems > .warning h3").first().innerText(), /^Warning/);
+    assert.match(await page.locator(`#problems > .${verdict} h3`).first().innerText(), new RegExp(`^${verdict}`, "i"));
     assert.doesNotMatch(await page.innerText(".lead"), /`/);
   }
 });
