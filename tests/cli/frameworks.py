@@ -10,6 +10,9 @@ TORCH_PYTHON = Path(os.environ.get("HWR_TORCH_PYTHON", ROOT / "build/deps/pytorc
 needs_torch = needs(TORCH_PYTHON.exists(), "PyTorch, which `HWR_STRICT=ON ./quickstart test` installs")
 STANDIN = {"PYTHONPATH": ROOT / "tests/standins/pytorch"}
 
+# Or PyTorch's idle threads spin, while other tests wait for a processor.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
 
 class FrameworkCase(MachineCase):
     def on_cpu(self, *options, python=TORCH_PYTHON, env=None, **more):

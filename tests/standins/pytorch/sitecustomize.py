@@ -1,6 +1,9 @@
 """Plants faults in a real PyTorch from outside, and dresses its CPU up as a GPU. Put this folder on PYTHONPATH."""
+import gc
 import json
 import os
+
+gc.disable()  # it takes much of PyTorch's start
 
 if "STANDIN_TORCH_FAULT" in os.environ:
     import planted
