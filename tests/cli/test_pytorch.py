@@ -41,11 +41,13 @@ class Faults(FrameworkCase):
         self.assert_install_fails(done, cause, words, failed_operation=operation, failed_dtype=dtype,
                                   selected_device="cpu", failure_category="runtime_or_training_failure", **expected)
 
+    @not_under_sanitizers
     def test_a_large_product_with_one_wrong_bit(self):
         self.assert_caught("mm bfloat16 ulp 60000", WRONG, "matrix_product", "bf16",
                            "CPU passed hwreport's own test.* wrong numbers in a matrix product in bf16.*the install",
                            failed_check="matrix_products")
 
+    @not_under_sanitizers
     def test_a_gradient_that_is_a_thousandth_out(self):
         self.assert_caught("silu_backward float32 1.001", WRONG, "training_step", "fp32", "backward pass",
                            failed_check="forward_backward")
@@ -64,6 +66,7 @@ class Faults(FrameworkCase):
         self.assert_caught("_scaled_dot_product_flash_attention_for_cpu float32 1.001", WRONG, "attention", "fp32",
                            "in attention in fp32")
 
+    @not_under_sanitizers
     def test_a_fault_that_only_autocast_meets(self):
         self.assert_caught("silu_backward float16 1.1", WRONG, "autocast_step", "fp16", "under autocast in fp16")
 

@@ -3,7 +3,7 @@ import json
 
 from frameworks import STANDIN, TORCH_PYTHON, FrameworkCase, needs_torch
 from samples import PASS, changed
-from support import hwreport, main, needs_part, problems_of, sanitize, validate
+from support import hwreport, main, needs_part, not_under_sanitizers, problems_of, sanitize, validate
 
 SMALL = {"capability": 52}  # whose own test is quick
 
@@ -27,6 +27,7 @@ class Cuda(FrameworkCase):
     def nvidia(self, count=1):
         return self.machine().cuda(blas=None).cards_of("cuda", count)
 
+    @not_under_sanitizers
     def test_each_device_of_all(self):
         machine = self.nvidia(2)
         done = self.on_gpu(machine, "all", cuda(at(0xC0), at(0xB0, major=7), architectures=["sm_70", "sm_90"]),
@@ -38,11 +39,13 @@ class Cuda(FrameworkCase):
                          [("cuda:0", ["fp32", "fp16", "bf16"]), ("cuda:1", ["fp32", "fp16"])])
         self.assertEqual(opened(machine), ["cuda:0", "cuda:1"])
 
+    @not_under_sanitizers
     def test_it_takes_the_same_card_in_another_order(self):
         machine = self.nvidia(2)
         self.on_gpu(machine, "cuda:1", cuda(at(0xB0), at(0xC0), error="stop"), devices=2, **SMALL)
         self.assertEqual(opened(machine), ["cuda:0"])
 
+    @not_under_sanitizers
     def test_another_card_will_not_do(self):
         done = self.on_gpu(self.nvidia(2), "cuda:0", cuda(at(0xB0)), devices=2, **SMALL)
         self.assert_install_fails(done, "no_device", "Your GPU works.*does not list this GPU")
@@ -71,6 +74,7 @@ class Cuda(FrameworkCase):
         self.assertEqual(report["framework"]["result"], "passed")
         self.assertRegex(" ".join(done.stderr.split()), "Verdict: faulty.*passed, but that does not clear the device")
 
+    @not_under_sanitizers
     def test_a_broken_install_does_not_head_another_cards_fault(self):
         done = self.on_gpu(self.nvidia(2), "all", {"build": "cpu"}, devices=2, bad_device=1, wrong="fp32:zeros",
                            **SMALL)
