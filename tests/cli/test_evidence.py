@@ -90,12 +90,12 @@ class FromOutside(Runs):
 class Crashes(Runs):
     def test_before_any_work_and_after(self):
         for fault, verdict, kind in [("cuLaunchKernel:crash", "unusable", "runtime_failed"),
-                                     ("cuLaunchKernel:crash:200", "faulty", "crashed"),
+                                     ("cuLaunchKernel:crash:100", "faulty", "crashed"),
                                      ("cublasLtCreate:exit", "unusable", "library_failed"),
                                      ("cublasLtMatmul:crash", "unusable", "library_failed"),
                                      ("cublasLtMatmul:15", "unusable", "unsupported_feature")]:
             with self.subTest(fault):
-                done = self.machine().cuda().run("cuda", fault=fault, **QUICK)
+                done = self.machine().cuda("libcublasLt.so.12").run("cuda", fault=fault, **QUICK)
                 self.assert_verdict(done, verdict, {kind: ["cuda:0"]})
 
 

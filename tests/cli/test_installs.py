@@ -10,7 +10,7 @@ import sys
 from frameworks import FrameworkCase
 from machines import QUICK
 from samples import PASS, changed
-from support import HWREPORT, IS_SANITIZED, as_bytes, hwreport, main, needs_part, sanitize, validate, wait_until
+from support import HWREPORT, as_bytes, hwreport, main, needs_part, not_under_sanitizers, sanitize, validate, wait_until
 
 BUILT = """
 import warnings
@@ -74,12 +74,12 @@ class Broken(Installs):
             self.assert_install_fails(self.with_torch(source), "framework_broken", "cannot be imported.*--verbose")
         self.assertIn("No module named 'CANARY'", self.with_torch("import CANARY", "--verbose").stderr)
 
-    if not IS_SANITIZED:  # ASan reserves far more addresses
-        def test_a_tight_limit_is_named_in_place_of_the_install(self):
-            done = self.on_cpu(python=sys.executable, env=self.install("raise OSError('failed to map segment')"),
-                               preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30)))
-            self.assertEqual((done.returncode, done.stdout), (2, ""))
-            self.assertIn("ulimit -v", done.stderr)
+    @not_under_sanitizers  # which reserve far more addresses
+    def test_a_tight_limit_is_named_in_place_of_the_install(self):
+        done = self.on_cpu(python=sys.executable, env=self.install("raise OSError('failed to map segment')"),
+                           preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30)))
+        self.assert_install_fails(done, "out_of_memory", "ulimit -v")
+        self.assertNotIn("install", done.stderr)
 
     def test_an_import_that_crashes_or_ends_quietly(self):
         for source in ("import os; os.abort()", "import os; os._exit(0)"):

@@ -171,7 +171,7 @@ class OtherBackEnds(MemoryTest):
         self.assertEqual(self.entry_of(with_sensor(64, 48), "rocm")["in_use_percent"], 75)
         self.assertEqual(self.entry_of(with_sensor(16, 0), "rocm")["in_use_percent"], 0)
         self.report_of(with_sensor(64, 65).run("rocm", "--include-memory-test", **SMALL),
-                       failure_cause="out_of_memory")
+                       incomplete=[{"device": "rocm:0", "test": "memory_test", "reason": "too_little_memory"}])
 
     @needs_part("xpu")
     def test_level_zero_whose_allocations_have_a_limit(self):

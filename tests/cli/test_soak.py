@@ -6,7 +6,7 @@ import time
 
 from machines import QUICK
 from measuring import Benchmarks
-from support import STANDINS, main, needs_part, wait_until
+from support import STANDINS, main, needs_part, problems_of, wait_until
 
 # Past all that the self-test's worker and the benchmarks' make, at the stand-ins' own speed.
 IN_THE_SOAK = 70

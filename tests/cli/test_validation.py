@@ -2,7 +2,7 @@
 import json
 
 from samples import DBMOE, DUMP, FAILURE, NO_DRIVER, PASS, REPORTS, TWO_DEVICES, changed
-from support import ROOT, Case, findings_of, hwreport, main, sanitize, schema_validator, validate
+from support import Case, findings_of, hwreport, main, sanitize, schema_validator, validate
 
 TEXT = json.dumps(PASS, indent=2)
 
