@@ -78,7 +78,7 @@ async function summarize(core, args) {
   }
   const reply = core.call({ command: "summarize", format, byModel, files }, Buffer.concat(contents));
   if (output === "-") process.stdout.write(reply.output);
-  else if (reply.exitStatus === 0) writeNewFile(output, reply.output);
+  else if (reply.output) writeNewFile(output, reply.output);
   say(reply.words);
   return reply.exitStatus;
 }

@@ -1,6 +1,6 @@
 // Turns the view that shared/present/view.c describes into elements. Text only ever becomes text.
 
-/** @typedef {{name: string, locked: boolean}} Switch */
+/** @typedef {{name: string, locked: boolean, needs?: string, brings?: string}} Switch */
 /** @typedef {{path: string, value: string, meaning: string, kept: boolean, isProminent: boolean, switch?: Switch}} Field */
 /** @typedef {{name: string, meaning: string, kept: boolean, switch?: Switch, fields: Field[]}} Group */
 /** @typedef {{label: string, place: string, message: string}} Note */
@@ -8,7 +8,7 @@
 /** @typedef {{place: string, kind: string, before: string, match: string, after: string}} Mark */
 /** @typedef {{tone: string, headline: string, details: string}} Outcome */
 /** @typedef {Outcome & {number: number, picked: boolean, valid: boolean, place: string, byline: string}} Entry */
-/** @typedef {{status: string, validity: string, valid: boolean, count: number, isIssue: boolean, reports: Entry[]}} Thread */
+/** @typedef {{status: string, validity: string, valid: boolean, isInvalid: boolean, count: number, isIssue: boolean, reports: Entry[]}} Thread */
 /** @typedef {{happened: string, tryNext: string}} Advice */
 /** @typedef {{tone: string, label: string, codes: string, title: string, advice: Advice[]}} Problem */
 /** @typedef {{text: string, tone?: string}} Cell */
@@ -23,12 +23,13 @@
  * @property {Group[]} groups
  * @property {string} [modelSwitch]
  * @property {string} consequence
+ * @property {string} warning
  * @property {string} output
  * @property {string} issueText
  * @property {string} whole the output with nothing switched off
  */
 
-/** @typedef {Outcome & {alert: string, thread: Thread, checklist: Check[], marks: Mark[], report?: ReportView}} View */
+/** @typedef {Outcome & {alert: string, isDump: boolean, thread: Thread, checklist: Check[], marks: Mark[], report?: ReportView}} View */
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -66,8 +67,8 @@ export function drawParagraphs(lines) {
 
 /** @param {Thread} thread */
 export function drawStatus({ status, validity, valid }) {
-  const sign = validity ? [element("strong", `state ${valid ? "passed" : "failed"}`, validity), new Text(" ")] : [];
-  return [...sign, ...drawWords(status)];
+  const remark = valid ? new Text(validity) : element("strong", "state failed", validity);
+  return [...(validity ? [remark, new Text(" ")] : []), ...drawWords(status)];
 }
 
 /** @param {Advice} advice */

@@ -27,13 +27,25 @@ function shadesOf(cells) {
     largest ? Math.ceil((4 * numberOf(cell)) / largest) : Math.min(codes.indexOf(cell.text) + 1, 4);
 }
 
+/**
+ * @param {Cell} cell
+ * @param {Cell} heading which labels it where the row is wrapped
+ * @param {number} shade
+ */
+function drawCell({ text, tone }, heading, shade) {
+  const made = element("td", tone ?? `shade-${shade}`, text);
+  made.dataset.label = heading.text;
+  made.toggleAttribute("data-empty", text === "-");
+  return made;
+}
+
 /** @param {Figure} figure */
 function drawTable({ chart, rows: [header, ...rows] }) {
   const isMatrix = chart === "matrix";
   const shadeOf = isMatrix ? shadesOf(rows.flatMap((row) => row.slice(1).filter((_, column) => row !== rows[column]))) : () => 0;
   const body = rows.map(([name, ...cells], row) => element("tr", "",
     Object.assign(element("th", name.tone ?? "", name.text), { scope: "row" }),
-    ...cells.map((cell, column) => element("td", cell.tone ?? `shade-${column === row ? 0 : shadeOf(cell)}`, cell.text))));
+    ...cells.map((cell, column) => drawCell(cell, header[column + 1], column === row ? 0 : shadeOf(cell)))));
   const head = header.map(({ text }) => (text ? Object.assign(element("th", "", text), { scope: "col" }) : element("td", "")));
   return element("table", isMatrix ? "matrix" : "", element("thead", "", element("tr", "", ...head)), element("tbody", "", ...body));
 }

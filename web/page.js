@@ -15,7 +15,10 @@ const filePicker = /** @type {HTMLInputElement} */ (byId("file"));
 const exampleText = atob(byId("example-report").textContent ?? "");
 const core = await loadCore(Uint8Array.from(atob(byId("wasm").textContent ?? ""), (c) => c.charCodeAt(0)));
 
-const session = new Session(core);
+// The tab's history has the names of the switches that are off, so that they outlast a reload.
+const session = new Session(core, history.state?.drops ?? []);
+/** @type {{name: string, bytes: Uint8Array} | null} */
+let file = null; // which is the input whenever the paste box is empty
 /** @type {View | null} */
 let view = null;
 let loadedText = "";
@@ -47,12 +50,15 @@ function update(change) {
   }
 }
 
-function showChoices() {
+/** @param {string} brought what the last choice brought with it */
+function showChoices(brought = "") {
   const report = view?.report;
   byId("output").textContent = report?.output ?? "";
   for (const id of ["copy", "download", "copy-issue"]) byId(id).toggleAttribute("disabled", !report);
   byId("reset").hidden = !report || !session.wasReset;
-  fill("consequence", drawParagraphs(report?.consequence ?? ""));
+  Object.assign(byId("issue-text"), { textContent: report?.issueText ?? "", hidden: true });
+  fill("warning", drawWords(report?.warning ?? ""));
+  fill("consequence", drawParagraphs(`${brought}\n${report?.consequence ?? ""}`));
   showSwitchStates(byId("groups"), report?.groups ?? []);
 }
 
@@ -62,6 +68,7 @@ function showReport() {
   byId("outcome").hidden = !view;
   byId("outcome").className = `card ${view?.tone ?? ""}`;
   byId("headline").textContent = view?.headline ?? "Outcome";
+  document.body.classList.toggle("invalid", Boolean(view?.thread.isInvalid));
   byId("caveat").hidden = !report;
   byId("hide-model").hidden = !report?.modelSwitch;
   fill("details", drawParagraphs(view?.details ?? ""));
@@ -74,64 +81,60 @@ function showReport() {
   fill("marks", view?.marks.map(drawMark), "private");
   fill("figures", drawFigures(report?.figures ?? []), "measured");
   fill("groups", report?.groups.map(drawGroup), "contents");
-  // Checks that all passed are no reason to scroll past them to the switches.
-  if (view?.checklist.some(foundSomething)) byId("private").before(byId("checks"));
-  else byId("contents").after(byId("checks"));
+  // Checks that all passed are no reason to scroll past them to the switches. Nor are a dump's, which never do.
+  const areNews = view?.checklist.some(foundSomething) && !view.isDump;
+  byId("contents")[areNews ? "before" : "after"](byId("checks"), byId("private"));
   showChoices();
 }
 
-/** @param {Uint8Array | null} input */
-function load(input) {
+function load() {
   loads++;
   loadedText = paste.value;
+  const text = paste.value.trim();
   const previous = view?.headline;
-  update(() => session.load(input));
+  update(() => session.load(text ? new TextEncoder().encode(paste.value) : file?.bytes ?? null));
   showReport();
   if (view?.headline !== previous) scrollTo(0, 0);
   const thread = view?.thread;
   fill("reports", thread && (thread.count > 1 || thread.isIssue) ? thread.reports.map(drawEntry) : [], "thread");
-  const text = paste.value.trim();
   byId("example-notice").hidden = text !== exampleText.trim();
   byId("cleaning").hidden = !byId("cleaning").textContent || text !== paste.defaultValue.trim();
-}
-
-function loadPasted() {
-  filePicker.value = "";
-  load(paste.value.trim() ? new TextEncoder().encode(paste.value) : null);
+  byId("source").hidden = !file;
+  byId("back").hidden = !text;
+  byId("file-name").textContent = text ? `${file?.name} is set aside while the box has text.` : `Showing ${file?.name}.`;
 }
 
 /** @param {string} text */
 function replacePasted(text) {
   paste.value = text;
-  loadPasted();
+  load();
 }
 
-// A file goes to the core as bytes, so that a wrong encoding is named and not guessed at.
-async function loadPicked() {
-  const file = filePicker.files?.[0];
-  if (!file) return;
+/**
+ * A file goes to the core as bytes, so that a wrong encoding is named and not guessed at.
+ * @param {File | undefined} picked
+ */
+async function loadFile(picked) {
+  if (!picked) return;
   const thisLoad = ++loads;
-  const bytes = await file.slice(0, core.maxInputBytes + 1).arrayBuffer().catch(() => null);
+  const bytes = await picked.slice(0, core.maxInputBytes + 1).arrayBuffer().catch(() => null);
   if (thisLoad !== loads) return;
-  paste.value = "";
-  load(bytes && new Uint8Array(bytes));
+  filePicker.value = ""; // or picking the same file again would be no change
+  file = bytes && { name: picked.name, bytes: new Uint8Array(bytes) };
+  replacePasted("");
   if (!bytes) tell("That file could not be read.");
 }
 
-/** @param {DataTransfer} transfer */
-function loadTransferred(transfer) {
-  filePicker.files = transfer.files;
-  loadPicked();
-}
-
-/** @param {string | undefined} text */
-async function copy(text) {
+/** @param {HTMLElement} holder of the text, which is selected if the browser keeps the clipboard from the page */
+async function copy(holder) {
   try {
-    await navigator.clipboard.writeText(text ?? "");
+    await navigator.clipboard.writeText(holder.textContent ?? "");
     tell("Copied.");
   } catch {
-    getSelection()?.selectAllChildren(byId("output"));
-    tell("The browser refused. The report is selected: press Ctrl+C.");
+    holder.hidden = false;
+    holder.focus();
+    getSelection()?.selectAllChildren(holder);
+    tell("The browser refused. The text is selected: press Ctrl+C, or ⌘C on a Mac.");
   }
 }
 
@@ -142,10 +145,20 @@ function download() {
   tell("Downloaded.");
 }
 
-/** @param {string[]} names */
-function dropExactly(names) {
+/**
+ * @param {string[]} names
+ * @param {string} [brought]
+ */
+function dropExactly(names, brought) {
   update(() => session.dropExactly(names));
-  showChoices();
+  history.replaceState({ drops: names }, "");
+  showChoices(brought);
+}
+
+/** @param {string} name */
+function switchOn(name) {
+  const { needs, brings } = view?.report?.groups.find((group) => group.switch?.name === name)?.switch ?? {};
+  dropExactly([...session.drops].filter((each) => each !== name && each !== needs), brings);
 }
 
 /** @type {Record<string, () => unknown>} */
@@ -155,27 +168,32 @@ const buttons = {
     byId("outcome").focus({ preventScroll: true });
   },
   clear() {
+    file = null;
+    session.clear();
     replacePasted("");
     paste.focus();
   },
-  copy: () => copy(view?.report?.output),
-  "copy-issue": () => copy(view?.report?.issueText),
+  back() {
+    replacePasted("");
+    paste.focus();
+  },
+  copy: () => copy(byId("output")),
+  "copy-issue": () => copy(byId("issue-text")),
   download,
   "hide-model": () => dropExactly([...session.drops, view?.report?.modelSwitch ?? ""]),
-  minimal: () => dropExactly((view?.report?.groups ?? []).flatMap((group) => group.switch?.name ?? [])),
+  minimal: () => dropExactly([...session.drops, ...(view?.report?.groups ?? []).flatMap((group) => group.switch?.name ?? [])]),
   restore: () => dropExactly([]),
 };
 for (const [id, action] of Object.entries(buttons)) byId(id).addEventListener("click", action);
 
 paste.addEventListener("input", () => {
-  // Inserted text may bring an event for each of its lines. Mere spaces are no reason to give up a file.
-  const isNew = paste.value !== loadedText && (paste.value.trim() || !filePicker.files?.length);
-  if (isNew) loadPasted();
+  if (paste.value !== loadedText) load(); // inserted text may bring an event for each of its lines
 });
-filePicker.addEventListener("change", loadPicked);
+filePicker.addEventListener("change", () => loadFile(filePicker.files?.[0]));
 byId("groups").addEventListener("change", ({ target }) => {
   const { checked, dataset: { field = "" } } = /** @type {HTMLInputElement} */ (target);
-  dropExactly(checked ? [...session.drops].filter((name) => name !== field) : [...session.drops, field]);
+  if (checked) switchOn(field);
+  else dropExactly([...session.drops, field]);
 });
 byId("reports").addEventListener("change", ({ target }) => {
   update(() => session.pick(Number(/** @type {HTMLInputElement} */ (target).value)));
@@ -185,7 +203,7 @@ byId("reports").addEventListener("change", ({ target }) => {
 document.addEventListener("paste", ({ target, clipboardData }) => {
   if (!clipboardData || target === paste) return;
   const text = clipboardData.getData("text/plain");
-  if (clipboardData.files.length) loadTransferred(clipboardData);
+  if (clipboardData.files.length) loadFile(clipboardData.files[0]);
   else if (text.trim()) replacePasted(text);
 });
 
@@ -194,12 +212,12 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault(); // or the browser would leave the page to show the file
     document.body.classList.toggle("dragging", type === "dragover");
-    if (type === "drop") loadTransferred(event.dataTransfer);
+    if (type === "drop") loadFile(event.dataTransfer.files[0]);
   });
 }
 
 // `hwreport review FILE` puts a report in the text area, and a user may be quicker than the core.
 byId("cleaning").replaceChildren(...drawWords(byId("cleaning").textContent ?? ""));
-if (filePicker.files?.length) loadPicked();
-else loadPasted();
+load();
+loadFile(filePicker.files?.[0]);
 document.querySelector("main")?.removeAttribute("aria-busy");

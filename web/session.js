@@ -5,15 +5,17 @@
 export class Session {
   /** @type {Uint8Array | null} */
   input = null;
-  /** @type {Set<string>} */
-  drops = new Set();
   number = 0; // of the report in a thread; 0 leaves the pick to the core
   whole = ""; // the report that `drops` is for, kept while an edit leaves the input without one
-  wasReset = false; // choices were given up for another report, and none has been made since
+  wasReset = false; // choices were given up, and none has been made since
 
-  /** @param {import("../wasm/core.js").Core} core */
-  constructor(core) {
+  /**
+   * @param {import("../wasm/core.js").Core} core
+   * @param {string[]} drops for the first report
+   */
+  constructor(core, drops) {
     this.core = core;
+    this.drops = new Set(drops);
   }
 
   /** @returns {View | null} */
@@ -21,16 +23,25 @@ export class Session {
     return this.input && JSON.parse(this.core.call({ command: "view", drops: [...drops], report: number }, this.input).output);
   }
 
+  /** @param {string} whole */
+  startOver(whole) {
+    this.wasReset ||= this.drops.size > 0;
+    this.drops = new Set();
+    this.whole = whole;
+  }
+
+  clear() {
+    this.startOver("");
+    this.number = 0;
+  }
+
   /** @param {number} number */
   pick(number) {
     const view = this.view(new Set(), number);
     if (!view?.report) return view;
     this.number = number;
-    if (view.report.whole !== this.whole) {
-      this.wasReset ||= this.drops.size > 0;
-      this.drops = new Set();
-      this.whole = view.report.whole;
-    }
+    this.whole ||= view.report.whole;
+    if (view.report.whole !== this.whole) this.startOver(view.report.whole);
     return this.drops.size ? this.view() : view;
   }
 

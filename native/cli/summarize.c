@@ -13,14 +13,15 @@ static const char help[] =
     "Makes a compatibility table that is fit to publish. An input is JSON from `gh`, a\n"
     "report, pasted text, or a folder of those; - is standard input. A repeated report counts "
     "once.\n"
-    "Invalid reports, and issues with private data, are left out and listed on stderr.\n\n"
+    "An invalid report is left out, and one beside private data gets no link. Both are listed on\n"
+    "stderr.\n\n"
     "  --by-model       a row for each GPU, system and back end, in place of each report\n"
     "  --format FORMAT  markdown (the default), csv or json\n"
     "  --evidence FILE  what you reproduced yourself: a JSON list of objects with hardware, os,\n"
     "                   scope and link. Nothing else gives the status independently_reproduced\n"
     "  --output FILE    write a new file, in place of standard output\n\n"
-    "Exit status: 0 written; 1 an input is empty, cut short or past a limit, or the evidence is\n"
-    "refused; 2 unreadable.\n\n"
+    "Exit status: 0 written; 1 an input is empty or cut short, some of it is past a limit, or the\n"
+    "evidence is refused; 2 unreadable.\n\n"
     "Examples:\n"
     "  gh issue list --state all --limit 100000 --json url,author,title,body,comments |\n"
     "      hwreport summarize -\n"
@@ -69,7 +70,7 @@ static int summarize(const hwr_words *inputs, const hwr_words *evidence, hwr_tab
     }
     hwr_answer answer = hwr_table_finish(&table, form);
     int status = answer.exit_status;
-    if (status == HWR_EXIT_OK && !hwr_output_write(output, &answer.output, HWR_MODE_SHARED)) {
+    if (answer.output.length && !hwr_output_write(output, &answer.output, HWR_MODE_SHARED)) {
         status = HWR_EXIT_UNUSABLE;
     }
     hwr_say("%s", hwr_text_string(&answer.words));

@@ -257,6 +257,10 @@ hwr_mismatch hwr_answer_problem(hwr_account pass, hwr_account failure, const hwr
     if (problem->attempt) {
         return answer_attempts(pass, failure, problem->attempt);
     }
+    if (problem->kind == HWR_PROBLEM_LOST_IN_COPY) { // each sender has its failure
+        const hwr_attempt *own = hwr_attempts_failure(&failure.device->attempts, HWR_MEANS_NATIVE);
+        return own ? answer_attempts(pass, failure, own) : HWR_MISMATCH_NONE;
+    }
     return found_it_sound(pass.device, problem) ? HWR_MISMATCH_NONE : HWR_MISMATCH_READING;
 }
 

@@ -103,8 +103,9 @@ static void add_gap(hwr_assessment *a, hwr_problem problem) {
         return;
     }
     uint32_t not_done = tests_not_done(&problem.device->attempts, problem.attempt->reason);
-    add_with(a, problem,
-             (hwr_particulars){"Not done on {device}: {list}.", .names = tests, .set = not_done});
+    add_with(
+        a, problem,
+        (hwr_particulars){"Not done on {device}: {list}.", {NAN}, .names = tests, .set = not_done});
 }
 
 static void assess_attempts(hwr_assessment *a, const hwr_device_record *device) {

@@ -1,5 +1,6 @@
 // docs/assessment.md gives the healthy machines that these limits are set to clear.
 #include "assess/assessment.h"
+#include "assess/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -50,13 +51,16 @@ static void assess_host_copies(hwr_assessment *a, const hwr_gpu_state *gpu, doub
     double rate = width * lane_gb_per_s(gpu->pcie_max_generation);
     double better = fmax(best->h2d_gb_per_s, best->d2h_gb_per_s);
     double worse = fmin(best->h2d_gb_per_s, best->d2h_gb_per_s);
+    hwr_figure_id slower = best->h2d_gb_per_s == worse ? HWR_FIGURE_H2D : HWR_FIGURE_D2H;
     if (strcmp(speeds->method, "hwreport") == 0 &&
         hwr_benchmark_is_judged(speeds, HWR_FIGURE_H2D) &&
         (better < LEAST_BETTER_SHARE * rate || worse < LEAST_WORSE_SHARE * rate)) {
         add(a, HWR_PROBLEM_SLOW_HOST_COPIES, speeds->name, HWR_TEST_BENCHMARKS,
             (hwr_particulars){"Copies between {device} and the host run at {0} GB/s, over a PCIe "
                               "{1} x{2} link that carries {3}.",
-                              {worse, gpu->pcie_max_generation, width, round(10 * rate) / 10}});
+                              {worse, gpu->pcie_max_generation, width, round(10 * rate) / 10},
+                              .names = hwr_figure_words,
+                              .set = HWR_BIT(slower)});
     }
 }
 
@@ -92,7 +96,9 @@ static void assess_peer_speeds(hwr_assessment *a, size_t from, const hwr_benchma
                                   "slow for {other}.",
                                   {peer->gb_per_s},
                                   .word = peer->to,
-                                  .other = link});
+                                  .other = link,
+                                  .names = hwr_figure_words,
+                                  .set = HWR_BIT(HWR_FIGURE_PEER)});
             return; // the table has the rest
         }
     }

@@ -19,6 +19,16 @@ static bool is_open_failure(const hwr_table_row *row) {
     return cell_is(row, HWR_CELL_RESULT, "failed") && !row->answered_by;
 }
 
+// The maintainer's own evidence has no verdict.
+static bool is_cards_failure(const hwr_table_row *row) {
+    return is_open_failure(row) &&
+           (!row->cells[HWR_CELL_VERDICT] || cell_is(row, HWR_CELL_VERDICT, "faulty"));
+}
+
+static bool is_setups_failure(const hwr_table_row *row) {
+    return is_open_failure(row) && !is_cards_failure(row);
+}
+
 // An unknown value comes last.
 static int compare_text(const char *one, const char *other) {
     return one && other ? hwr_compare_naturally(one, other) : !one - !other;
@@ -34,8 +44,7 @@ static int compare_systems(const hwr_table_row *a, const hwr_table_row *b) {
 }
 
 static int compare_groups(const hwr_table_row *a, const hwr_table_row *b) {
-    const char *one = a->cells[HWR_CELL_MODEL], *other = b->cells[HWR_CELL_MODEL];
-    int order = one && other ? hwr_gpu_names_compare(one, other) : !one - !other;
+    int order = compare_text(a->cells[HWR_CELL_MODEL_KEY], b->cells[HWR_CELL_MODEL_KEY]);
     return order ? order : compare_systems(a, b);
 }
 
@@ -45,10 +54,14 @@ static int compare_by_name(const void *left, const void *right) {
     return order ? order : compare_systems(a, b);
 }
 
-// The longest spelling is the fullest.
+// A driver's spelling is better than a typed one, and a longer one is fuller.
 static void keep_fullest(const char **kept, const char *other) {
-    if (other && (strlen(other) > strlen(*kept) ||
-                  (strlen(other) == strlen(*kept) && strcmp(other, *kept) < 0))) {
+    if (!other) {
+        return;
+    }
+    int gain = !strstr(other, HWR_TYPED) - !strstr(*kept, HWR_TYPED);
+    gain = gain ? gain : (int)strlen(other) - (int)strlen(*kept);
+    if (gain > 0 || (gain == 0 && strcmp(other, *kept) < 0)) {
         *kept = other;
     }
 }
@@ -69,13 +82,16 @@ static void keep_greatest(const char **kept, const char *other) {
 }
 
 // The rows are in order of cause. Of causes that are as common, the first counts.
-static const char *commonest_cause(const hwr_table_row *rows, size_t count) {
+static const char *commonest_cause(const hwr_table_row *rows, size_t count,
+                                   bool (*counts)(const hwr_table_row *)) {
     const char *commonest = NULL;
     size_t most = 0, run = 0;
     for (size_t i = 0; i < count; i++) {
         const char *cause = rows[i].cells[HWR_CELL_CAUSE];
-        run = (i && compare_text(cause, rows[i - 1].cells[HWR_CELL_CAUSE]) == 0 ? run : 0) +
-              is_open_failure(&rows[i]);
+        if (i && compare_text(cause, rows[i - 1].cells[HWR_CELL_CAUSE]) != 0) {
+            run = 0;
+        }
+        run += counts(&rows[i]);
         if (cause && run > most) {
             commonest = cause;
             most = run;
@@ -94,25 +110,29 @@ static void put_links(hwr_text *links, hwr_table_row *rows, size_t count) {
 }
 
 static void add_group(hwr_table_rows *groups, hwr_table_row *rows, size_t count) {
-    char passes_text[24], failures_text[24];
-    size_t passes = 0, failures = 0;
+    char passes_text[24], failures_text[24], setups_text[24];
+    size_t passes = 0, failures = 0, setups = 0;
     hwr_table_row group = {
         .cells = {[HWR_CELL_MODEL] = rows->cells[HWR_CELL_MODEL],
                   [HWR_CELL_BACKEND] = rows->cells[HWR_CELL_BACKEND],
                   [HWR_CELL_OS] = rows->cells[HWR_CELL_WSL] ? "WSL" : rows->cells[HWR_CELL_OS],
-                  [HWR_CELL_CAUSE] = commonest_cause(rows, count),
+                  [HWR_CELL_CAUSE] = commonest_cause(rows, count, is_cards_failure),
+                  [HWR_CELL_SETUP_CAUSE] = commonest_cause(rows, count, is_setups_failure),
+                  [HWR_CELL_SETUP_FAILURES] = setups_text,
                   [HWR_CELL_PASSES] = passes_text,
                   [HWR_CELL_OPEN_FAILURES] = failures_text}};
     for (const hwr_table_row *row = rows; row < rows + count; row++) {
         keep_fullest(&group.cells[HWR_CELL_MODEL], row->cells[HWR_CELL_MODEL]);
         passes += is_pass(row);
-        failures += is_open_failure(row);
+        failures += is_cards_failure(row);
+        setups += is_setups_failure(row);
         keep_greatest(&group.cells[HWR_CELL_DRIVER],
                       is_pass(row) ? row->cells[HWR_CELL_DRIVER] : NULL);
         keep_greatest(&group.cells[HWR_CELL_DATE], row->cells[HWR_CELL_DATE]);
     }
     snprintf(passes_text, sizeof passes_text, "%zu", passes);
     snprintf(failures_text, sizeof failures_text, "%zu", failures);
+    snprintf(setups_text, sizeof setups_text, "%zu", setups);
     hwr_text links = {0};
     put_links(&links, rows, count);
     group.cells[HWR_CELL_LINK] = links.data;
@@ -121,26 +141,42 @@ static void add_group(hwr_table_rows *groups, hwr_table_row *rows, size_t count)
     hwr_text_free(&links);
 }
 
+// Copies of those whose test ran, with their models' keys.
+static hwr_table_rows list_tested(const hwr_table_row *rows, size_t count) {
+    hwr_table_rows tested = {0};
+    hwr_text key = {0};
+    for (size_t i = 0; i < count; i++) {
+        hwr_table_row row = rows[i];
+        if (row.cells[HWR_CELL_MODEL]) {
+            hwr_text_truncate(&key, 0);
+            hwr_gpu_name_put_key(&key, row.cells[HWR_CELL_MODEL]);
+            row.cells[HWR_CELL_MODEL_KEY] = hwr_text_string(&key);
+        }
+        if (is_pass(&row) || cell_is(&row, HWR_CELL_RESULT, "failed")) {
+            hwr_table_rows_add(&tested, row);
+        }
+    }
+    tested.out_of_memory |= key.failed;
+    hwr_text_free(&key);
+    return tested;
+}
+
 hwr_table_rows hwr_table_rows_by_model(const hwr_table_row *rows, size_t count) {
-    hwr_table_row *tested = calloc(count + 1, sizeof *tested);
-    hwr_table_rows groups = {.out_of_memory = !tested};
-    size_t tested_count = 0;
-    for (size_t i = 0; tested && i < count; i++) {
-        tested[tested_count] = rows[i];
-        tested_count += is_pass(&rows[i]) || cell_is(&rows[i], HWR_CELL_RESULT, "failed");
+    hwr_table_rows tested = list_tested(rows, count),
+                   groups = {.out_of_memory = tested.out_of_memory};
+    if (tested.count) {
+        qsort(tested.items, tested.count, sizeof *tested.items, compare_by_cause);
     }
-    if (tested_count) {
-        qsort(tested, tested_count, sizeof *tested, compare_by_cause);
-    }
-    for (size_t first = 0, end = 0; first < tested_count; first = end) {
-        while (end < tested_count && compare_groups(&tested[first], &tested[end]) == 0) {
+    for (size_t first = 0, end = 0; first < tested.count; first = end) {
+        while (end < tested.count &&
+               compare_groups(&tested.items[first], &tested.items[end]) == 0) {
             end++;
         }
-        add_group(&groups, tested + first, end - first);
+        add_group(&groups, tested.items + first, end - first);
     }
     if (groups.count) {
         qsort(groups.items, groups.count, sizeof *groups.items, compare_by_name);
     }
-    free(tested);
+    hwr_table_rows_free(&tested);
     return groups;
 }

@@ -50,6 +50,8 @@ static const column model_columns[] = {
     {"commonest_cause", "Commonest cause", HWR_CELL_CAUSE},
     {"last_date", "Last report", HWR_CELL_DATE, PLAIN},
     {"links", "Links", HWR_CELL_LINK, LINKS},
+    {"setup_failures", "Set-up failures", HWR_CELL_SETUP_FAILURES, COUNT},
+    {"commonest_setup_cause", "Commonest set-up cause", HWR_CELL_SETUP_CAUSE},
     {0},
 };
 // clang-format on

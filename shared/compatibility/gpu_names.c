@@ -93,22 +93,18 @@ hwr_backend_id hwr_gpu_name_backend(const char *name) {
     return HWR_BACKEND_NONE;
 }
 
-static const char *skip_brands(const char *name) {
-    const char *end = name + strlen(name);
-    for (size_t length;
-         (length = hwr_prefix_among(name, end, "nvidia geforce amd radeon intel"));) {
-        name += length + strspn(name + length, " ");
-    }
-    return name;
+static bool is_in_word(char c) {
+    return hwr_is_alnum(c) || (unsigned char)c > '~';
 }
 
-int hwr_gpu_names_compare(const char *one, const char *other) {
-    for (one = skip_brands(one), other = skip_brands(other);; one++, other++) {
-        one += strspn(one, " -");
-        other += strspn(other, " -");
-        int order = hwr_to_lower(*one) - hwr_to_lower(*other);
-        if (order || !*one) {
-            return order;
+void hwr_gpu_name_put_key(hwr_text *key, const char *name) {
+    for (const char *end = name + strlen(name); name < end;) {
+        const char *word_end = skip_class(name, end, is_in_word);
+        bool tells_models_apart = !hwr_equals_any(
+            name, word_end, "nvidia geforce tesla amd radeon instinct intel r tm graphics typed");
+        for (; tells_models_apart && name < word_end; name++) {
+            hwr_text_add(key, &(char){hwr_to_lower(*name)}, 1);
         }
+        name = word_end + (word_end < end);
     }
 }

@@ -3,11 +3,15 @@
 #pragma once
 
 #include "terms.h"
+#include "json/text.h"
 
 #define HWR_GPU_NAME_MAX_BYTES 64
+
+// What follows a name that was typed, and that no driver gave.
+#define HWR_TYPED " (typed)"
 
 // The back end of that GPU's vendor, or NONE.
 hwr_backend_id hwr_gpu_name_backend(const char *name);
 
-// Orders names so that the spellings of one are equal: "NVIDIA GeForce RTX 4090" and "rtx4090".
-int hwr_gpu_names_compare(const char *one, const char *other);
+// Appends what the spellings of one name share, such as "NVIDIA GeForce RTX 4090" and "rtx4090".
+void hwr_gpu_name_put_key(hwr_text *key, const char *name);

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TYPED " (typed)"
-
 static void name_run(const hwr_report *report, hwr_text *name) {
     const hwr_contents *contents = report->contents;
     const hwr_stored_outcome *top = &contents->outcome;
@@ -83,14 +81,15 @@ static void fill_cells(const char **cells, const hwr_contents *contents,
 typedef struct {
     hwr_backend_id backend; // NONE unless it is wholly the name of a GPU
     const hwr_claim *first; // of the reporter's that it could name
-    char cell[HWR_GPU_NAME_MAX_BYTES + sizeof TYPED];
+    char cell[HWR_GPU_NAME_MAX_BYTES + sizeof HWR_TYPED];
 } typed_model;
 
 static typed_model typed_model_of(const hwr_thread *thread) {
-    typed_model typed = {thread->typed_model ? hwr_gpu_name_backend(thread->typed_model)
-                                             : HWR_BACKEND_NONE};
+    bool may_be_used = thread->typed_model && !thread->reporter_gives_away;
+    typed_model typed = {may_be_used ? hwr_gpu_name_backend(thread->typed_model)
+                                     : HWR_BACKEND_NONE};
     if (typed.backend) {
-        snprintf(typed.cell, sizeof typed.cell, "%s" TYPED, thread->typed_model);
+        snprintf(typed.cell, sizeof typed.cell, "%s" HWR_TYPED, thread->typed_model);
     }
     return typed;
 }
@@ -117,6 +116,7 @@ static void add_claim(hwr_table_rows *rows, const hwr_claim *claim, typed_model 
     row.has_author = claim->entry->author != NULL;
     row.is_excused = claim->is_excused;
     row.is_resolved = claim->is_resolved;
+    row.hides_link |= claim->entry->is_beside_private_data;
     row.is_hidden = !hwr_entry_counts(claim->entry);
     hwr_table_rows_add(rows, row);
 }
@@ -130,16 +130,18 @@ static void add_form_alone(hwr_table_rows *rows, const hwr_thread *thread,
                   [HWR_CELL_LINK] = thread->link,
                   [HWR_CELL_RUN] = thread->link},
         .thread = rows->count,
-        .report = rows->count};
+        .report = rows->count,
+        .hides_link = thread->reporter_gives_away};
     hwr_table_rows_add(rows, row);
 }
 
-void hwr_table_rows_add_thread(hwr_table_rows *rows, hwr_review *review) {
+void hwr_table_rows_add_thread(hwr_table_rows *rows, hwr_review *review, const char *issue_url) {
     hwr_thread *thread = review->threads;
     hwr_claims claims = hwr_thread_judge(review, thread);
     typed_model typed = typed_model_of(thread);
     const size_t first_row = rows->count;
-    hwr_table_row row = {.cells[HWR_CELL_LINK] = thread->link,
+    hwr_table_row row = {.cells = {[HWR_CELL_LINK] = thread->link, [HWR_CELL_ISSUE] = issue_url},
+                         .hides_link = thread->reporter_gives_away,
                          .thread = first_row,
                          .issue_reports = thread->entry_count};
     hwr_text run = {0};

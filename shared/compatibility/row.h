@@ -26,9 +26,17 @@ typedef enum {
     HWR_CELL_TORCH_OUTCOME,
     HWR_CELL_VERDICT,
     HWR_CELL_TYPED_MODEL, // which takes the model's place once copies have been found
-    HWR_CELL_PASSES,      // these two are of a row for a model, whose links are apart by spaces
+
+    // Of a row for a model, whose links are apart by spaces.
+    HWR_CELL_PASSES,
     HWR_CELL_OPEN_FAILURES,
-    HWR_CELL_RUN, // equal for copies of one report; never written
+    HWR_CELL_SETUP_FAILURES,
+    HWR_CELL_SETUP_CAUSE,
+
+    // These are never written.
+    HWR_CELL_RUN,       // equal for copies of one report
+    HWR_CELL_ISSUE,     // the address of the issue, for a comment that came without it
+    HWR_CELL_MODEL_KEY, // equal for the spellings of one model
     HWR_CELL_END,
 } hwr_cell;
 
@@ -40,6 +48,7 @@ typedef struct {
     size_t answered_by; // the index of a later pass, or 0
     size_t issue_reports;
     bool has_author, is_hidden, is_excused;
+    bool hides_link;  // as private data stands there
     bool is_resolved; // its author has failures, and each has an answer
 } hwr_table_row;
 
@@ -52,8 +61,8 @@ typedef struct {
 // Adds a row with copies of its cells.
 void hwr_table_rows_add(hwr_table_rows *rows, hwr_table_row row);
 
-// Judges a review's one thread, and adds a row for each claim that counts.
-void hwr_table_rows_add_thread(hwr_table_rows *rows, hwr_review *review);
+// Judges a review's one thread, and adds a row for each claim that counts. `issue_url` may be NULL.
+void hwr_table_rows_add_thread(hwr_table_rows *rows, hwr_review *review, const char *issue_url);
 
 void hwr_table_rows_free(hwr_table_rows *rows);
 
@@ -61,6 +70,10 @@ void hwr_table_rows_free(hwr_table_rows *rows);
 // refused.
 bool hwr_table_rows_add_evidence(hwr_table_rows *rows, const char *text, size_t length,
                                  hwr_text *words);
+
+// Hides the rows of comments on the issues of `declined`, which it sorts. Returns how many reports
+// that was.
+size_t hwr_table_rows_hide_declined(hwr_table_rows *rows, hwr_table_rows *declined);
 
 // Hides copies and resolved failures, and sorts. Returns how many rows show; those come first.
 size_t hwr_table_rows_settle(hwr_table_rows *rows);

@@ -99,6 +99,9 @@ static void fold_resolved_failures(hwr_table_rows *rows) {
         if (row->cells[HWR_CELL_TYPED_MODEL]) {
             row->cells[HWR_CELL_MODEL] = row->cells[HWR_CELL_TYPED_MODEL];
         }
+        if (row->hides_link) {
+            row->cells[HWR_CELL_LINK] = NULL;
+        }
     }
 }
 
@@ -110,6 +113,33 @@ static int compare_rows(const void *left, const void *right) {
         order = compare_cell(a, b, cell);
     }
     return order ? order : (a->report > b->report) - (a->report < b->report);
+}
+
+// A comment's address may be that of its issue, and a fragment.
+static int compare_issues(const void *left, const void *right) {
+    const char *a = ((const hwr_table_row *)left)->cells[HWR_CELL_ISSUE];
+    const char *b = ((const hwr_table_row *)right)->cells[HWR_CELL_ISSUE];
+    size_t length = strcspn(a, "#"), others = strcspn(b, "#");
+    return length == others ? strncmp(a, b, length) : (length > others) - (length < others);
+}
+
+size_t hwr_table_rows_hide_declined(hwr_table_rows *rows, hwr_table_rows *declined) {
+    size_t reports = 0;
+    rows->out_of_memory |= declined->out_of_memory;
+    if (!declined->count) {
+        return 0;
+    }
+    qsort(declined->items, declined->count, sizeof *declined->items, compare_issues);
+    for (size_t i = 0; i < rows->count; i++) {
+        hwr_table_row *row = &rows->items[i];
+        if (row->cells[HWR_CELL_ISSUE] &&
+            bsearch(row, declined->items, declined->count, sizeof *row, compare_issues)) {
+            reports += row->report == i && !row->is_hidden;
+            row->is_hidden = true;
+            row->cells[HWR_CELL_RUN] = NULL;
+        }
+    }
+    return reports;
 }
 
 size_t hwr_table_rows_settle(hwr_table_rows *rows) {

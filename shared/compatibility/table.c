@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 
+#define BOX "the form's box for a compatibility table"
+#define PAST_LIMIT "a report past the limit of 1 MiB, or of 32 levels"
+
 typedef struct {
     hwr_table *table;
     const char *name;
@@ -22,6 +25,7 @@ static int open_input(hwr_table *table, const char *name, const char **bytes, si
     if (!hwr_input_open(bytes, length, &review.findings)) {
         hwr_text_format(&table->words, "%s cannot be read:\n", name);
         hwr_findings_put(&table->words, &review, NULL, false);
+        table->met_limit |= (review.findings.codes & HWR_BIT(HWR_CODE_LIMIT)) != 0;
         status = hwr_review_is_unreadable(&review) ? HWR_EXIT_UNUSABLE : HWR_EXIT_FAILED;
     }
     hwr_review_free(&review);
@@ -51,10 +55,14 @@ static void end_with_place(hwr_text *words, const hwr_review *review, hwr_origin
     hwr_text_put(words, ")\n");
 }
 
+static bool is_past_limit(const hwr_entry *entry) {
+    return entry->report.findings.codes & HWR_BIT(HWR_CODE_LIMIT);
+}
+
 // NULL if the report counts, or is a mere copy.
 static const char *reason_to_leave_out(const hwr_entry *entry) {
-    if (entry->standing == HWR_STANDING_LEFT_OUT) {
-        return "a report in someone else's comment that has private data";
+    if (is_past_limit(entry)) {
+        return PAST_LIMIT;
     }
     if (hwr_report_needs_newer_reader(&entry->report)) {
         return "a report from a newer hwreport: update this one";
@@ -66,21 +74,10 @@ static const char *reason_to_leave_out(const hwr_entry *entry) {
                                                   : NULL;
 }
 
-static void tell_of_private_data(hwr_text *words, const hwr_review *review, const hwr_leak *leak,
-                                 const char *where) {
-    hwr_text_format(words, "private data%s, such as %s", where,
-                    hwr_term_name(hwr_leak_words, leak->kind));
+static void tell_of_private_data(hwr_text *words, const hwr_review *review) {
+    const hwr_leak *leak = review->marks.items;
+    hwr_text_format(words, "private data, such as %s", hwr_term_name(hwr_leak_words, leak->kind));
     end_with_place(words, review, leak->origin, leak->line);
-}
-
-// A name that a comment gives away is marked in the body too.
-static const hwr_leak *first_in_a_comment(const hwr_marks *marks) {
-    for (const hwr_leak *leak = marks->items; leak < marks->items + marks->count; leak++) {
-        if (leak->origin.kind == HWR_PART_COMMENT) {
-            return leak;
-        }
-    }
-    return marks->items;
 }
 
 static void add_thread(const input *in, const hwr_issue *issue, hwr_review *review) {
@@ -88,14 +85,15 @@ static void add_thread(const input *in, const hwr_issue *issue, hwr_review *revi
     const char *link = review->threads->link;
     size_t first_row = rows->count;
     for (size_t i = 0; i < review->entry_count; i++) {
-        hwr_entry *entry = &review->entries[i];
-        entry->standing = entry->is_beside_private_data ? HWR_STANDING_LEFT_OUT : entry->standing;
+        const hwr_entry *entry = &review->entries[i];
+        in->table->met_limit |= is_past_limit(entry);
         if (reason_to_leave_out(entry)) {
             hwr_text_put(leave_out(in, issue, link), reason_to_leave_out(entry));
             end_with_place(&in->table->words, review, entry->origin, entry->line);
         }
     }
-    hwr_table_rows_add_thread(rows, review);
+    const char *address = issue->api_url ? issue->api_url : issue->url;
+    hwr_table_rows_add_thread(rows, review, issue->is_comment ? address : NULL);
     bool has_rows = rows->count > first_row;
     if (!has_rows && !review->entry_count && issue->parts->origin.issue) {
         in->table->without_report++; // most of a project's issues are about something else
@@ -103,8 +101,7 @@ static void add_thread(const input *in, const hwr_issue *issue, hwr_review *revi
         hwr_text_put(leave_out(in, issue, link), "no report\n");
     }
     if (has_rows && review->marks.count) {
-        tell_of_private_data(tell(in, "comment left out", issue, link), review,
-                             first_in_a_comment(&review->marks), " in someone else's comment");
+        tell_of_private_data(tell(in, "no link", issue, link), review);
     }
     if (has_rows && issue->may_lack_comments) {
         hwr_text_put(tell(in, "long thread", issue, link), HWR_CUT_THREAD_WORDS "\n");
@@ -119,11 +116,23 @@ static void add_thread(const input *in, const hwr_issue *issue, hwr_review *revi
 static bool has_unscanned_post_of_reporter(const hwr_review *review) {
     for (const hwr_entry *entry = review->entries; entry < review->entries + review->entry_count;
          entry++) {
-        if (entry->is_by_reporter && (entry->report.findings.codes & HWR_BIT(HWR_CODE_LIMIT))) {
+        if (entry->is_by_reporter && is_past_limit(entry)) {
             return true;
         }
     }
     return false;
+}
+
+// Its comments may come apart from it, before or after, and name it by either address.
+static void decline(const input *in, const hwr_issue *issue, const char *link) {
+    const char *addresses[] = {issue->url, issue->api_url};
+    hwr_text_put(leave_out(in, issue, link), "its author has not ticked " BOX "\n");
+    for (size_t i = 0; i < HWR_COUNT_OF(addresses); i++) {
+        if (addresses[i] && !issue->is_comment) {
+            hwr_table_rows_add(&in->table->declined,
+                               (hwr_table_row){.cells[HWR_CELL_ISSUE] = addresses[i]});
+        }
+    }
 }
 
 static bool add_issue(const hwr_issue *issue, void *context) {
@@ -136,14 +145,11 @@ static bool add_issue(const hwr_issue *issue, void *context) {
     in->table->rows.out_of_memory |= review.findings.out_of_memory;
     bool goes_on = !in->is_too_full && !in->table->rows.out_of_memory;
     const hwr_thread *thread = goes_on ? review.threads : NULL;
-    if (thread && thread->reporter_gives_away) {
-        tell_of_private_data(leave_out(in, issue, thread->link), &review, review.marks.items, "");
+    if (thread && thread->declines_listing) {
+        decline(in, issue, thread->link);
     } else if (thread && has_unscanned_post_of_reporter(&review)) {
-        hwr_text_put(leave_out(in, issue, thread->link),
-                     "a report past the limit of 1 MiB, or of 32 levels\n");
-    } else if (thread && thread->declines_listing) {
-        hwr_text_put(leave_out(in, issue, thread->link),
-                     "its author has not ticked the form's box for a compatibility table\n");
+        hwr_text_put(leave_out(in, issue, thread->link), PAST_LIMIT "\n");
+        in->table->met_limit = true;
     } else if (thread) {
         add_thread(in, issue, &review);
     }
@@ -179,6 +185,8 @@ static int add_input(hwr_table *table, const char *name, const char *bytes, size
     hwr_json wrapper = is_empty_list(bytes, bytes + length)
                            ? (hwr_json){HWR_JSON_OK}
                            : hwr_issues_visit(bytes, length, add_issue, &in);
+    table->met_limit |= in.is_too_full || wrapper.status == HWR_JSON_TOO_DEEP ||
+                        wrapper.status == HWR_JSON_TOO_MANY_VALUES;
     if (in.is_too_full) {
         hwr_text_format(&table->words, "%s has more than the limit of 200,000 reports.\n", name);
         return HWR_EXIT_FAILED;
@@ -246,6 +254,18 @@ hwr_answer hwr_table_finish(hwr_table *table, hwr_table_form form) {
         answer.exit_status = table->members_status ? table->members_status : HWR_EXIT_FAILED;
     }
     if (answer.exit_status == HWR_EXIT_OK) {
+        size_t declined = hwr_table_rows_hide_declined(&table->rows, &table->declined);
+        table->left_out += declined;
+        if (declined) {
+            hwr_text_format(&answer.words,
+                            "left out: %zu in comments on issues whose authors have not ticked " BOX
+                            "\n",
+                            declined);
+        }
+        if (table->met_limit) {
+            hwr_text_put(&answer.words, "The table lacks input that was past a limit.\n");
+            answer.exit_status = HWR_EXIT_FAILED;
+        }
         size_t shown = write_rows(&table->rows, form, &answer.output);
         hwr_text_format(&answer.words, "Rows: %zu. Left out: %zu. Issues without a report: %zu.\n",
                         shown, table->left_out, table->without_report);
@@ -263,6 +283,7 @@ hwr_answer hwr_table_finish(hwr_table *table, hwr_table_form form) {
 
 void hwr_table_free(hwr_table *table) {
     hwr_table_rows_free(&table->rows);
+    hwr_table_rows_free(&table->declined);
     hwr_text_free(&table->words);
     *table = (hwr_table){0};
 }

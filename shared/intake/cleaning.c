@@ -34,6 +34,10 @@ size_t hwr_colour_code_length(const char *at, const char *end) {
     return last < end && *last == 'm' ? (size_t)(last + 1 - at) : 0;
 }
 
+const char *hwr_skip_space_in_quotes(const char *at, const char *end) {
+    return at < end ? at + (*at == ' ') + odd_space_length(at, end) : at;
+}
+
 const char *hwr_skip_margins(const char *at, const char *end) {
     while (at < end) {
         size_t length = hwr_is_space(*at) || *at == '>'
@@ -79,9 +83,9 @@ static const char *clean_string(const char *at, const char *end, hwr_cleaned *cl
         hwr_text_put(&cleaned->json, "\"");
         return cleaned->end;
     }
-    // With nothing after it the parser says "cut short"; with more, that the string is broken.
-    at = hwr_skip_margins(at, end);
-    hwr_text_put(&cleaned->json, at < end && !strchr("`~<#", *at) ? "\n?" : "");
+    // With nothing after it, the parser says that the report is cut short.
+    cleaned->damage = hwr_damage_of_open_string(at, end);
+    cleaned->damage_line = cleaned->line_count;
     return NULL;
 }
 
@@ -108,7 +112,11 @@ static bool is_disguised(const char *at, size_t length, const char *end, bool in
                          char last) {
     const char *after = at + length;
     if (hwr_is_digit(*at)) {
-        return in_margin && last != ':' && after < end && !strchr(",]\r\n", *after);
+        return in_margin && last != ':' &&
+               (hwr_is_digit(last) || (after < end && !strchr(",]\r\n", *after)));
+    }
+    if (*at == ':') { // less's prompt
+        return in_margin && last != '"';
     }
     return *at == '[' && last == ':' && after < end &&
            (hwr_is_upper(*after) || hwr_starts_with(after, end, "red"));
@@ -150,7 +158,7 @@ hwr_cleaned hwr_clean(const char *start, const char *end, int depth) {
             }
             hwr_text_add(json, at, length);
             in_margin = false;
-            last = *at;
+            last = at[length - 1];
             cleaned.end = at += length;
             depth += (last == '{' || last == '[') - (last == '}' || last == ']');
             cleaned.is_closed = depth == 0;

@@ -24,5 +24,8 @@ size_t hwr_curly_quote_length(const char *at, const char *end);
 // The length of the terminal's code for a colour at `at`, or 0.
 size_t hwr_colour_code_length(const char *at, const char *end);
 
+// Skips one space, which may be a no-break one.
+const char *hwr_skip_space_in_quotes(const char *at, const char *end);
+
 // Skips spaces of any kind, colour codes, and Markdown's quote marks.
 const char *hwr_skip_margins(const char *at, const char *end);

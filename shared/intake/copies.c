@@ -71,12 +71,31 @@ static bool shows_more(const hwr_entry *one, const hwr_entry *other) {
     return own != others ? own < others : one->weighed_size > other->weighed_size;
 }
 
+// A report is the issue author's if they post it plainly anywhere, and otherwise the first's who
+// does.
+static int claim_to(const hwr_entry *entry) {
+    if (entry->is_quoted) {
+        return 0;
+    }
+    return entry->author && entry->is_by_reporter ? 2 : 1;
+}
+
+// Its owner's post takes the place of the first, and the other is the copy.
+static void settle_copy(hwr_entry *later, hwr_entry *first) {
+    if (claim_to(later) > claim_to(first)) {
+        hwr_entry owners = *later;
+        *later = *first;
+        *first = owners;
+    }
+    later->standing = HWR_STANDING_COPY;
+}
+
 // A failure that disagrees still counts, so that no edit can hide one.
 static void judge_namesake(const hwr_review *review, hwr_entry *later, hwr_entry *first) {
     size_t number = (size_t)(first - review->entries) + 1;
     hwr_place place = {"report_id", later->line};
     if (are_one_run(later, first)) {
-        later->standing = HWR_STANDING_COPY;
+        settle_copy(later, first);
         if (hwr_entries_share_author(later, first) && shows_more(later, first)) {
             first->weighed = later->weighed;
             first->weighed_size = later->weighed_size;
@@ -101,11 +120,13 @@ static void remove_exact_copies(hwr_review *review, size_t first, reference *sor
         }
     }
     qsort(sorted, count, sizeof *sorted, compare_identities);
-    for (size_t i = 1; i < count; i++) {
+    for (size_t original = 0, i = 1; i < count; i++) {
         const hwr_text *identity = &sorted[i].entry->identity;
         if (identity->length &&
-            strcmp(identity->data, hwr_text_string(&sorted[i - 1].entry->identity)) == 0) {
-            sorted[i].entry->standing = HWR_STANDING_COPY;
+            strcmp(identity->data, hwr_text_string(&sorted[original].entry->identity)) == 0) {
+            settle_copy(sorted[i].entry, sorted[original].entry);
+        } else {
+            original = i;
         }
     }
     review->entry_count = first;

@@ -14,6 +14,12 @@ hwr_names hwr_damage_words = {
     "from its file.",
     "The quotes are escaped, as inside a string or a spreadsheet's cell. Copy the report from its "
     "file.",
+    "The quotes have become single curly ones or guillemets, as a word processor makes them. Copy "
+    "the report from its file.",
+    "A line is broken or cut off here, as when a pager, a terminal or an email wraps long lines. "
+    "Copy the report from its file.",
+    "A pager's prompt stands inside the report. Copy it from its file, and not from `less` or "
+    "`more`.",
     "The report is cut short: its opening brace is missing. Copy all of it again.",
     "The start of the report is missing, with its opening brace. Copy all of it again.",
     "A stray closing brace ends the report here, and the rest of it follows. Copy it again from "
@@ -54,12 +60,47 @@ static bool goes_on(const char *at, const char *end, bool within_line) {
     return false;
 }
 
+size_t hwr_typeset_quote_length(const char *at, const char *end) {
+    static const char *const quotes[] = {"‘", "’", "‚", "«", "»", "‹", "›"};
+    for (size_t i = 0; at < end && (unsigned char)*at > '~' && i < HWR_COUNT_OF(quotes); i++) {
+        if (hwr_starts_with(at, end, quotes[i])) {
+            return strlen(quotes[i]);
+        }
+    }
+    return 0;
+}
+
+hwr_damage hwr_damage_of_open_string(const char *at, const char *end) {
+    return at < end && goes_on(at + 1, end, false) ? HWR_DAMAGE_WRAPPED : HWR_DAMAGE_NONE;
+}
+
+// Such as the `fal` of a `false` whose rest is on the next line.
+static bool is_broken_literal(const char *at, const char *end) {
+    size_t length = 0;
+    while (at + length < end && hwr_is_lower(at[length])) {
+        length++;
+    }
+    return length && at + length < end && (at[length] == '\n' || at[length] == '\r') &&
+           (strncmp(at, "true", length) == 0 || strncmp(at, "false", length) == 0);
+}
+
 hwr_damage hwr_damage_of_intrusion(const char *at, const char *end, char last, bool starts_line) {
     if (last == '"' && (hwr_starts_with(at, end, "：") || hwr_starts_with(at, end, "，"))) {
         return HWR_DAMAGE_WIDE_PUNCTUATION;
     }
     if (!goes_on(at, end, false)) {
         return HWR_DAMAGE_NONE;
+    }
+    if (hwr_typeset_quote_length(at, end)) {
+        return HWR_DAMAGE_TYPESET_QUOTES;
+    }
+    if (is_broken_literal(at, end) ||
+        (starts_line && hwr_is_digit(last) && (hwr_is_digit(*at) || *at == '.'))) {
+        return HWR_DAMAGE_WRAPPED;
+    }
+    if (starts_line && (*at == ':' || hwr_starts_with(at, end, "--More--") ||
+                        hwr_starts_with(at, end, "-- More"))) {
+        return HWR_DAMAGE_PAGER;
     }
     if (*at == '\'' || hwr_starts_with(at, end, "True") || hwr_starts_with(at, end, "False")) {
         return HWR_DAMAGE_PYTHON;

@@ -8,6 +8,9 @@ typedef enum {
     HWR_DAMAGE_ENTITIES,
     HWR_DAMAGE_PYTHON,
     HWR_DAMAGE_ESCAPED,
+    HWR_DAMAGE_TYPESET_QUOTES,
+    HWR_DAMAGE_WRAPPED,
+    HWR_DAMAGE_PAGER,
     HWR_DAMAGE_NO_BRACE,
     HWR_DAMAGE_NO_START,
     HWR_DAMAGE_STRAY_BRACE,
@@ -25,6 +28,12 @@ extern hwr_names hwr_damage_words;
 // What the text at `at`, which is no JSON, is doing inside a report. NONE if the report does not go
 // on after it, and so is cut short. `last` is the last thing before it that is no space.
 hwr_damage hwr_damage_of_intrusion(const char *at, const char *end, char last, bool starts_line);
+
+// The length of the single curly quote or the guillemet at `at`, or 0.
+size_t hwr_typeset_quote_length(const char *at, const char *end);
+
+// What befell a string whose line ends at `at`. NONE if the report does not go on after it.
+hwr_damage hwr_damage_of_open_string(const char *at, const char *end);
 
 // Whether a line is a Markdown fence or heading, where a paste ends.
 bool hwr_line_ends_paste(const char *at, const char *end);

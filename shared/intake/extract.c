@@ -19,6 +19,9 @@
 
 typedef enum { MARKER_NONE, MARKER_SCHEMA, MARKER_FIELD, MARKER_DUMP } marker;
 
+// It stands for any single curly quote or guillemet.
+static const char TYPESET[] = "‘’«»‹›";
+
 // What a report's double quotes can turn into, beyond repair.
 static const struct {
     const char *mark;
@@ -27,11 +30,16 @@ static const struct {
     {"&quot;", HWR_DAMAGE_ENTITIES}, {"&#34;", HWR_DAMAGE_ENTITIES},
     {"&#x22;", HWR_DAMAGE_ENTITIES}, {"&amp;quot;", HWR_DAMAGE_ENTITIES},
     {"'", HWR_DAMAGE_PYTHON},        {"\\\"", HWR_DAMAGE_ESCAPED},
-    {"\"\"", HWR_DAMAGE_ESCAPED},
+    {"\"\"", HWR_DAMAGE_ESCAPED},    {TYPESET, HWR_DAMAGE_TYPESET_QUOTES},
 };
 
 // `mark` is NULL for a double quote, plain or curly.
 static size_t quote_length(const char *at, const char *end, const char *mark) {
+    if (mark == TYPESET) { // French sets a space inside each
+        const char *quote = hwr_skip_space_in_quotes(at, end);
+        size_t length = hwr_typeset_quote_length(quote, end);
+        return length ? (size_t)(hwr_skip_space_in_quotes(quote + length, end) - at) : 0;
+    }
     if (mark) {
         return hwr_starts_with(at, end, mark) ? strlen(mark) : 0;
     }
@@ -136,7 +144,7 @@ static hwr_damage spoiled_marker_at(const hwr_extractor *extractor, const char *
     for (size_t i = 0; i < HWR_COUNT_OF(spoiled_quotes); i++) {
         hwr_damage damage = spoiled_quotes[i].damage;
         const char *mark = spoiled_quotes[i].mark;
-        if (*mark == *quote && names_schema(quote, extractor->end, mark) &&
+        if (strchr(mark, *quote) && names_schema(quote, extractor->end, mark) &&
             (damage == HWR_DAMAGE_ENTITIES || is_followed_by_key(quote, extractor->end, mark))) {
             return damage == HWR_DAMAGE_ESCAPED && extractor->part->is_broken_export
                        ? HWR_DAMAGE_NONE
@@ -321,7 +329,7 @@ hwr_extractor hwr_extractor_start(const hwr_part *part) {
 }
 
 static bool could_be_a_quote(char c) {
-    return c == '"' || c == '\xe2' || c == '&' || c == '\'' || c == '\\';
+    return c == '"' || c == '\xe2' || c == '\xc2' || c == '&' || c == '\'' || c == '\\';
 }
 
 bool hwr_extractor_next(hwr_extractor *extractor, hwr_candidate *candidate) {

@@ -23,11 +23,38 @@ bool hwr_json_is_issue(const cJSON *value) {
                                           cJSON_IsObject(hwr_json_member(value, "issue")));
 }
 
-// `gh` says author, and the API says user. Every deleted account is shown as ghost.
-static const char *author_of(const cJSON *post) {
+bool hwr_json_is_pull_request(const cJSON *value) {
+    const char *url = hwr_json_string(value, "html_url");
+    const char *last_slash = url ? strrchr(url, '/') : NULL;
+    bool is_comment_on_one = last_slash && hwr_json_member(value, "issue_url") &&
+                             last_slash - url >= (int)strlen("/pull") &&
+                             strncmp(last_slash - strlen("/pull"), "/pull", strlen("/pull")) == 0;
+    return is_comment_on_one || cJSON_IsObject(hwr_json_member(value, "pull_request"));
+}
+
+// `gh` says author, and the API says user.
+static const cJSON *account_of(const cJSON *post) {
     const cJSON *author = hwr_json_member(post, "author");
-    const char *login = hwr_json_string(author ? author : hwr_json_member(post, "user"), "login");
+    return author ? author : hwr_json_member(post, "user");
+}
+
+// `gh` puts app/ before a bot that opened an issue, but not before one that comments. A deleted
+// account is app/ alone, empty, null or ghost.
+static const char *author_of(const cJSON *post) {
+    const char *login = hwr_json_string(account_of(post), "login");
+    if (login && strncmp(login, "app/", strlen("app/")) == 0) {
+        login += strlen("app/");
+    }
     return login && *login && strcmp(login, "ghost") != 0 ? login : NULL;
+}
+
+// Two deleted accounts may be two people. An export with no authors at all is like a plain text.
+static bool share_author(const cJSON *post, const cJSON *other) {
+    if (!account_of(post) && !account_of(other)) {
+        return true;
+    }
+    const char *author = author_of(post), *others = author_of(other);
+    return author && others && strcmp(author, others) == 0;
 }
 
 static hwr_part part_of(const cJSON *post, const char *key, hwr_origin origin) {
@@ -35,6 +62,14 @@ static hwr_part part_of(const cJSON *post, const char *key, hwr_origin origin) {
     const char *posted_at = hwr_json_string(post, "createdAt");
     return (hwr_part){origin, text ? text : "", text ? strlen(text) : 0, author_of(post),
                       posted_at ? posted_at : hwr_json_string(post, "created_at")};
+}
+
+static hwr_part part_of_comment(const cJSON *comment, const cJSON *post, size_t issue,
+                                size_t number) {
+    hwr_part part = part_of(comment, "body", (hwr_origin){HWR_PART_COMMENT, issue, number});
+    part.is_by_another = !share_author(comment, post);
+    part.is_hidden = cJSON_IsTrue(hwr_json_member(comment, "isMinimized"));
+    return part;
 }
 
 hwr_part *hwr_github_read_issue(const cJSON *value, size_t number, hwr_issue *issue) {
@@ -51,15 +86,20 @@ hwr_part *hwr_github_read_issue(const cJSON *value, size_t number, hwr_issue *is
     parts[count++] = part_of(post, "body", (hwr_origin){HWR_PART_BODY, number, 0});
     for (const cJSON *comment = comments ? comments->child : NULL; comment;
          comment = comment->next, count++) {
-        parts[count] = part_of(comment, "body", (hwr_origin){HWR_PART_COMMENT, number, count - 1});
+        parts[count] = part_of_comment(comment, post, number, count - 1);
     }
     if (event_comment) {
-        parts[count] =
-            part_of(event_comment, "body", (hwr_origin){HWR_PART_COMMENT, number, count - 1});
+        parts[count] = part_of_comment(event_comment, post, number, count - 1);
         count++;
     }
     const char *url = hwr_json_string(post, "html_url");
-    *issue = (hwr_issue){url ? url : hwr_json_string(post, "url"), parts, count,
+    const char *issue_url = hwr_json_string(post, "issue_url");
+    bool is_comment = issue_url || (url && strchr(url, '#'));
+    *issue = (hwr_issue){url ? url : hwr_json_string(post, "url"),
+                         parts,
+                         count,
+                         .api_url = is_comment ? issue_url : hwr_json_string(post, "url"),
+                         .is_comment = is_comment,
                          .may_lack_comments = cJSON_GetArraySize(comments) == LISTED_COMMENTS};
     return parts;
 }

@@ -40,8 +40,12 @@ static void visit_margin(visitor *v) {
 
 static hwr_json_status visit_issue(visitor *v, const cJSON *value) {
     visit_margin(v);
+    v->issues++;
+    if (hwr_json_is_pull_request(value)) {
+        return HWR_JSON_OK;
+    }
     hwr_issue issue;
-    hwr_part *parts = hwr_github_read_issue(value, ++v->issues, &issue);
+    hwr_part *parts = hwr_github_read_issue(value, v->issues, &issue);
     if (!parts) {
         return HWR_JSON_NO_MEMORY;
     }

@@ -13,12 +13,18 @@ typedef struct {
     size_t issue, comment;
 } hwr_origin;
 
+static inline bool hwr_origins_are_one_post(hwr_origin one, hwr_origin other) {
+    return one.kind == other.kind && one.comment == other.comment;
+}
+
 typedef struct {
     hwr_origin origin;
     const char *text;
     size_t length;
     const char *author;           // NULL if unknown
     const char *posted_at;        // as the export has it, or NULL
+    bool is_by_another;           // than the issue's author, or not known to be by them
+    bool is_hidden;               // by a maintainer; anyone can still unfold it
     const char *report_start;     // the brace that opens it, if the whole text is one report
     bool is_broken_export;        // then its escaped reports are no damage of their own
     size_t lines_before;          // in the input, for text that stands around GitHub's JSON
@@ -36,6 +42,9 @@ typedef struct {
     const char *url; // NULL if unknown
     const hwr_part *parts;
     size_t part_count;
+    // The REST API gives an issue and its comments apart, and its own address is what joins them.
+    const char *api_url;
+    bool is_comment;
     bool may_lack_comments; // it has just as many as `gh issue list` gives
     bool is_margin;         // a prompt, a fence or the like around GitHub's JSON
 } hwr_issue;

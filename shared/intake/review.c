@@ -6,6 +6,7 @@
 #include "intake/form.h"
 #include "intake/labels.h"
 #include "intake/links.h"
+#include "intake/order.h"
 #include "intake/saved_page.h"
 #include "intake/status.h"
 #include "intake/tails.h"
@@ -22,7 +23,6 @@
 typedef struct {
     hwr_review *review;
     hwr_thread thread;
-    const char *reporter;
     hwr_span last_report; // the text of the latest valid one
     hwr_passage *passages;
     size_t passage_count;
@@ -75,11 +75,6 @@ bool hwr_entries_share_author(const hwr_entry *one, const hwr_entry *other) {
     return one->author && other->author && strcmp(one->author, other->author) == 0;
 }
 
-static bool is_by_reporter(const intake *in, const hwr_part *part) {
-    return part->author && in->reporter ? strcmp(part->author, in->reporter) == 0
-                                        : part->author == in->reporter;
-}
-
 // The first run of just enough hex digits, which the source's hash has too many for.
 static void find_shown_id(const char *at, const char *end, char id[HWR_REPORT_ID_SIZE]) {
     end = end - at > ID_REACH ? at + ID_REACH : end;
@@ -103,7 +98,7 @@ static void add_entry(const intake *in, const hwr_part *part, hwr_candidate *can
                        assessment,
                        part->origin,
                        hwr_part_line(part, candidate->line),
-                       .is_by_reporter = is_by_reporter(in, part),
+                       .is_by_reporter = !part->is_by_another,
                        .weighed = assessment};
     for (size_t i = 0; i < report.findings.count; i++) {
         report.findings.items[i].line = hwr_part_line(part, report.findings.items[i].line);
@@ -172,7 +167,12 @@ static void add_reports(intake *in, const hwr_part *part) {
             !is_whole && candidate.quoted && review->entry_count > in->thread.first_entry;
         bool is_end_of_last =
             candidate.text.damage == HWR_DAMAGE_NO_START && hwr_tail_repeats(text, in->last_report);
-        if (is_reply_to_a_piece || is_end_of_last) {
+        if (part->is_hidden && !review->findings.count) {
+            hwr_findings_add(&review->findings, HWR_CODE_SET_ASIDE, HWR_ACTION_NOTED,
+                             (hwr_place){0},
+                             "A report in a comment that has been hidden does not count.");
+        }
+        if (is_reply_to_a_piece || is_end_of_last || part->is_hidden) {
             hwr_report_free(&report);
         } else {
             add_entry(in, part, &candidate, report);
@@ -220,8 +220,8 @@ static void add_part(intake *in, const hwr_part *part) {
                              review->entry_count - first);
     }
     in->thread.says_could_not_run |=
-        form.outcome == HWR_SAID_COULD_NOT_RUN && is_by_reporter(in, part);
-    in->thread.declines_listing |= form.declines_listing && is_by_reporter(in, part);
+        form.outcome == HWR_SAID_COULD_NOT_RUN && !part->is_by_another && !part->is_hidden;
+    in->thread.declines_listing |= form.declines_listing && !part->is_by_another;
     if (form.model.start && part->origin.kind != HWR_PART_COMMENT && !in->thread.typed_model) {
         hwr_text model = {0};
         hwr_text_add(&model, form.model.start, (size_t)(form.model.end - form.model.start));
@@ -242,7 +242,7 @@ static void scan_passages(intake *in) {
     for (size_t i = 0; i < in->passage_count; i++) {
         const hwr_passage *passage = &in->passages[i];
         hwr_origin origin = passage->part->origin;
-        in->thread.reporter_gives_away |= passage->gives_away && is_by_reporter(in, passage->part);
+        in->thread.reporter_gives_away |= passage->gives_away && !passage->part->is_by_another;
         for (; passage->gives_away && next < review->entry_count &&
                !is_before(origin, review->entries[next].origin);
              next++) {
@@ -277,10 +277,10 @@ static void free_thread(hwr_thread *thread) {
 }
 
 void hwr_review_add_issue(hwr_review *review, const hwr_issue *issue) {
-    const hwr_part *first = issue->parts;
-    intake in = {review, {first->origin.issue, .first_entry = review->entry_count}, first->author};
+    intake in = {review, {issue->parts->origin.issue, .first_entry = review->entry_count}};
     add_parts(&in, issue);
     hwr_copies_settle(review, in.thread.first_entry);
+    hwr_entries_rank(review, in.thread.first_entry);
     in.thread.entry_count = review->entry_count - in.thread.first_entry;
     if (issue->may_lack_comments && in.thread.entry_count) {
         hwr_findings_add(&review->entries[review->entry_count - 1].report.findings,

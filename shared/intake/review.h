@@ -14,19 +14,20 @@ typedef enum {
     HWR_STANDING_FROM_ELSEWHERE, // another issue has it first, so it answers nothing
     HWR_STANDING_COPY,           // of an earlier one, perhaps with other fields dropped
     HWR_STANDING_EDITED,         // a pass that has an earlier report's id, and disagrees with it
-    HWR_STANDING_LEFT_OUT,       // of a table, with the comment that holds it
 } hwr_entry_standing;
 
-typedef struct {
+typedef struct hwr_entry {
     hwr_report report;
     hwr_assessment *assessment; // NULL if no report can be made
     hwr_origin origin;
     size_t line;
+    size_t rank; // the index that it would have in the order in which they count
+    const struct hwr_entry *answered;           // the latest failure that it answers; or NULL
     char *author;                               // NULL if unknown, as for a quoted report
     char posted_at[sizeof "2026-12-25T10:53Z"]; // empty if unknown
     char shown_id[HWR_REPORT_ID_SIZE];          // of an invalid report, if it can be made out
     bool is_quoted;
-    bool is_by_reporter; // posted by the issue's own author; or both are unknown
+    bool is_by_reporter; // posted by the issue's own author; or the input has no authors
     bool is_beside_private_data;
     hwr_entry_standing standing;
     // What the report is judged by: its own assessment, or that of its author's fullest copy.

@@ -7,6 +7,10 @@
 // That keeps the time linear.
 #define MOST_PASSES_TRIED 256
 
+#define WHERE_AUTHORS_ARE                                                                        \
+    " Authors are known from `gh issue view NUMBER --json url,author,title,body,comments`, but " \
+    "never for a quote or a deleted account."
+
 hwr_status hwr_claim_status(const hwr_claim *claim) {
     if (claim->is_excused) {
         return HWR_STATUS_REPORTED_FAILURE;
@@ -49,6 +53,14 @@ static bool add_claim(hwr_claims *claims, hwr_entry *entry, const hwr_device_rec
     return items != NULL;
 }
 
+static int compare_by_rank(const void *left, const void *right) {
+    const hwr_claim *a = left, *b = right;
+    if (a->entry != b->entry) {
+        return a->entry->rank < b->entry->rank ? -1 : 1;
+    }
+    return (a->account.device > b->account.device) - (a->account.device < b->account.device);
+}
+
 static hwr_claims list_claims(hwr_review *review, const hwr_thread *thread) {
     hwr_claims claims = {0};
     for (size_t i = thread->first_entry; i < thread->first_entry + thread->entry_count; i++) {
@@ -59,6 +71,9 @@ static hwr_claims list_claims(hwr_review *review, const hwr_thread *thread) {
         HWR_EACH_DEVICE(device, entry->weighed->contents) {
             review->findings.out_of_memory |= !add_claim(&claims, entry, device);
         }
+    }
+    if (claims.count) {
+        qsort(claims.items, claims.count, sizeof *claims.items, compare_by_rank);
     }
     return claims;
 }
@@ -87,9 +102,10 @@ static void tell_mismatch(const hwr_review *review, const hwr_claim *pass, const
                           hwr_mismatch why) {
     hwr_findings_add(&pass->entry->report.findings, HWR_CODE_NO_ANSWER, HWR_ACTION_NOTED,
                      (hwr_place){.line = pass->entry->line},
-                     "This pass does not answer the failure on %s in report %zu: it %s.",
+                     "This pass does not answer the failure on %s in report %zu: it %s.%s",
                      failure->account.device->name, (size_t)(failure->entry - review->entries) + 1,
-                     hwr_term_name(hwr_mismatch_words, why));
+                     hwr_term_name(hwr_mismatch_words, why),
+                     pass->entry->author && failure->entry->author ? "" : WHERE_AUTHORS_ARE);
 }
 
 // `passes` are the author's own that were posted later.
@@ -109,6 +125,9 @@ static void find_answer(const hwr_review *review, hwr_claim *failure, const refe
     }
     failure->answer = why == HWR_MISMATCH_NONE ? nearest : NULL;
     failure->has_later_pass = nearest != NULL;
+    if (failure->answer) {
+        nearest->entry->answered = failure->entry;
+    }
     if (nearest && is_open(failure)) {
         tell_mismatch(review, nearest, failure, why);
     }
@@ -123,7 +142,7 @@ static bool judge_author(const hwr_review *review, const reference *own, size_t 
     }
     for (size_t i = passes; i < count; i++) {
         hwr_claim *claim = own[i].claim;
-        while (earlier < passes && own[earlier].claim->entry <= claim->entry) {
+        while (earlier < passes && own[earlier].claim->entry->rank <= claim->entry->rank) {
             earlier++;
         }
         if (is_failure(claim)) {
@@ -166,8 +185,7 @@ static void judge_authors(hwr_review *review, hwr_claims claims) {
 static void tell_of_others_passes(const hwr_review *review, hwr_claims claims) {
     const hwr_claim *waiting = NULL;
     for (const hwr_claim *claim = claims.items; claim < claims.items + claims.count; claim++) {
-        if (is_open(claim) && claim->entry->author && claim->entry->is_by_reporter &&
-            !claim->has_later_pass) {
+        if (is_open(claim) && claim->entry->is_by_reporter && !claim->has_later_pass) {
             waiting = claim;
         } else if (waiting && is_pass(claim) && claim->entry != waiting->entry) {
             tell_mismatch(review, claim, waiting, HWR_MISMATCH_AUTHOR);
@@ -196,21 +214,21 @@ static bool has_deciding_bad_paste(hwr_review *review, const hwr_thread *thread)
     return decides;
 }
 
-// The entry after the reporter's last pass that answers a failure; or the thread's first.
-static hwr_entry *after_last_answer(hwr_entry *first, hwr_claims claims) {
+// The rank after that of the reporter's last pass that answers a failure; or the thread's first.
+static size_t after_last_answer(size_t first, hwr_claims claims) {
     for (const hwr_claim *claim = claims.items; claim < claims.items + claims.count; claim++) {
-        if (claim->answer && claim->entry->is_by_reporter && claim->answer->entry >= first) {
-            first = claim->answer->entry + 1;
+        if (claim->answer && claim->entry->is_by_reporter && claim->answer->entry->rank >= first) {
+            first = claim->answer->entry->rank + 1;
         }
     }
     return first;
 }
 
 // A quoted report has no known author, but the reporter may have pasted their own that way.
-static hwr_entry *find_quoted_failure(hwr_claims claims, const hwr_entry *since) {
+static hwr_entry *find_quoted_failure(hwr_claims claims, size_t since) {
     for (const hwr_claim *claim = claims.items; claim < claims.items + claims.count; claim++) {
         hwr_entry *entry = claim->entry;
-        if (entry >= since && entry->is_by_reporter && entry->is_quoted && is_open(claim)) {
+        if (entry->rank >= since && entry->is_by_reporter && entry->is_quoted && is_open(claim)) {
             return entry;
         }
     }
@@ -241,10 +259,10 @@ static hwr_entry *find_unread_paste(hwr_entry *since, const hwr_entry *end) {
 // Withdraws the reporter's resolution if they may have failed again since its last answer. Returns
 // whether that is by a failure that can be read, which no one else's resolution outweighs.
 static bool weigh_doubt(hwr_review *review, const hwr_thread *thread, hwr_claims claims) {
-    hwr_entry *first = review->entries + thread->first_entry;
-    hwr_entry *since = after_last_answer(first, claims);
+    const hwr_entry *end = review->entries + thread->first_entry + thread->entry_count;
+    size_t since = after_last_answer(thread->first_entry, claims);
     hwr_entry *quoted = find_quoted_failure(claims, since);
-    hwr_entry *doubt = quoted ? quoted : find_unread_paste(since, first + thread->entry_count);
+    hwr_entry *doubt = quoted ? quoted : find_unread_paste(review->entries + since, end);
     bool is_withdrawn = false;
     for (hwr_claim *claim = claims.items; doubt && claim < claims.items + claims.count; claim++) {
         is_withdrawn |= claim->is_resolved && claim->entry->is_by_reporter;

@@ -30,9 +30,13 @@ void hwr_answer_free(hwr_answer *answer) {
 }
 
 const hwr_entry *hwr_choices_pick(const hwr_choices *choices, const hwr_review *review) {
-    size_t number = choices->report_number ? choices->report_number : review->entry_count;
-    bool exists = number >= 1 && number <= review->entry_count;
-    return exists && !review->findings.refusals ? &review->entries[number - 1] : NULL;
+    for (size_t i = 0; i < review->entry_count && !review->findings.refusals; i++) {
+        bool is_latest = review->entries[i].rank == review->entry_count - 1;
+        if (choices->report_number ? choices->report_number == i + 1 : is_latest) {
+            return &review->entries[i];
+        }
+    }
+    return NULL;
 }
 
 bool hwr_review_is_unreadable(const hwr_review *review) {

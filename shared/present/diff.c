@@ -50,23 +50,29 @@ static bool add_changes(hwr_figures *figures, const hwr_entry *old, const hwr_en
     return changes.count > 0;
 }
 
-// The same author's last attempt, or else the last report.
+// How well an earlier report suits a comparison with `entry`.
+static int likeness(const hwr_entry *earlier, const hwr_entry *entry) {
+    bool is_same_author = !entry->author || hwr_entries_share_author(earlier, entry);
+    bool is_same_backend =
+        earlier->report.contents->lead->backend == entry->report.contents->lead->backend;
+    return 2 * is_same_author + is_same_backend;
+}
+
+// The failure that it answers; or else the latest of those that are most like it.
 static const hwr_entry *find_earlier(const hwr_review *review, const hwr_entry *entry) {
-    const hwr_entry *last = NULL;
-    for (const hwr_entry *other = entry; other > review->entries;) {
-        other--;
-        if (other->origin.issue != entry->origin.issue) {
-            break;
-        }
-        if (!other->report.rebuilt) {
+    const hwr_entry *best = NULL;
+    for (const hwr_entry *other = review->entries; other < review->entries + review->entry_count;
+         other++) {
+        if (other->origin.issue != entry->origin.issue || other->rank >= entry->rank ||
+            !other->report.rebuilt) {
             continue;
         }
-        if (!entry->author || (other->author && strcmp(other->author, entry->author) == 0)) {
-            return other;
+        int gain = best ? likeness(other, entry) - likeness(best, entry) : 1;
+        if (gain > 0 || (gain == 0 && other->rank > best->rank)) {
+            best = other;
         }
-        last = last ? last : other;
     }
-    return last;
+    return entry->answered ? entry->answered : best;
 }
 
 void hwr_figures_of_thread(const hwr_review *review, const hwr_entry *entry, hwr_figures *figures) {

@@ -8,7 +8,11 @@ void hwr_tables_add_benchmarks(const hwr_contents *contents, hwr_figures *figure
 void hwr_tables_add_memory_tests(const hwr_contents *contents, hwr_figures *figures);
 void hwr_tables_add_trace(const hwr_traced_job *trace, hwr_figures *figures);
 
-// Marks the next cell if that figure is low, behind the other devices' or under a threshold.
+// OK, unless that figure is low, behind the other devices' or under a threshold.
+hwr_verdict hwr_tables_judge_figure(const hwr_assessment *assessment, const hwr_benchmark *speeds,
+                                    hwr_figure_id figure);
+
+// Marks the next cell with that.
 void hwr_tables_mark_figure(hwr_figures *figures, const hwr_benchmark *speeds,
                             hwr_figure_id figure);
 

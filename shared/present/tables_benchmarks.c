@@ -1,3 +1,4 @@
+#include "assess/words.h"
 #include "present/tables.h"
 #include "report/peaks.h"
 
@@ -21,22 +22,23 @@ static bool is_off(hwr_standing standing) {
     return standing.rating == HWR_RATING_LOW || standing.rating == HWR_RATING_MEASURING_FAULT;
 }
 
-void hwr_tables_mark_figure(hwr_figures *figures, const hwr_benchmark *speeds,
-                            hwr_figure_id figure) {
-    bool is_product = figure < HWR_FIGURE_H2D;
-    HWR_EACH_PROBLEM(problem, figures->assessment) {
-        if (problem->figure == figure && problem->device->speeds == speeds) {
-            hwr_figure_mark(figures, true, hwr_verdict_of(problem->blame));
+hwr_verdict hwr_tables_judge_figure(const hwr_assessment *assessment, const hwr_benchmark *speeds,
+                                    hwr_figure_id figure) {
+    HWR_EACH_PROBLEM(problem, assessment) { // worst first
+        bool lists_it = problem->particulars.names == hwr_figure_words &&
+                        (problem->particulars.set & HWR_BIT(figure));
+        if (problem->device && problem->device->speeds == speeds &&
+            (problem->figure == figure || lists_it)) {
+            return hwr_verdict_of(problem->blame);
         }
     }
-    hwr_figure_mark(figures,
-                    (speeds->behind_siblings & HWR_BIT(figure)) ||
-                        (is_product && is_off(speeds->products[figure].standing)) ||
-                        (figure == HWR_FIGURE_D2D && is_off(speeds->memory.standing)),
-                    HWR_VERDICT_WARNING);
-    if (figure == HWR_FIGURE_H2D || figure == HWR_FIGURE_D2H) {
-        hwr_figure_mark_problem(figures, HWR_PROBLEM_SLOW_HOST_COPIES, speeds->name);
-    }
+    return HWR_VERDICT_OK;
+}
+
+void hwr_tables_mark_figure(hwr_figures *figures, const hwr_benchmark *speeds,
+                            hwr_figure_id figure) {
+    hwr_verdict tone = hwr_tables_judge_figure(figures->assessment, speeds, figure);
+    hwr_figure_mark(figures, tone != HWR_VERDICT_OK, tone);
 }
 
 // Those from `first` to `last`.

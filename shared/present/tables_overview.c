@@ -1,4 +1,5 @@
 // A row for each device: its verdict and its headline figures.
+#include "assess/words.h"
 #include "present/notices.h"
 #include "present/tables.h"
 
@@ -66,41 +67,104 @@ static void add_memory(hwr_figures *figures, const hwr_memory_findings *test) {
     hwr_figure_number(figures, test ? test->errors : NAN);
 }
 
-static void add_speeds(hwr_figures *figures, const hwr_benchmark *speeds) {
-    hwr_dtype dtype = headline_dtype(speeds);
-    if (dtype) {
-        hwr_tables_mark_figure(figures, speeds, (hwr_figure_id)dtype);
-    }
-    hwr_figure_cell(figures, dtype ? "%g %s" : "-", dtype ? speeds->products[dtype].tflops : 0,
-                    hwr_term_name(hwr_dtype_names, dtype));
-    static const hwr_figure_id copies[] = {HWR_FIGURE_D2D, HWR_FIGURE_H2D};
-    for (size_t i = 0; i < HWR_COUNT_OF(copies); i++) {
-        if (speeds) {
-            hwr_tables_mark_figure(figures, speeds, copies[i]);
+// Where no headline figure is as bad, the worst of the others.
+static void add_other_speed(hwr_figures *figures, const hwr_benchmark *speeds,
+                            hwr_verdict to_beat) {
+    static const char *const copies[HWR_FIGURE_END - HWR_FIGURE_H2D] = {"host", "to host", "memory",
+                                                                        "peer"};
+    hwr_figure_id worst = HWR_FIGURE_NONE;
+    for (hwr_figure_id figure = HWR_FIGURE_NONE + 1; figure < HWR_FIGURE_END; figure++) {
+        hwr_verdict tone = hwr_tables_judge_figure(figures->assessment, speeds, figure);
+        if (tone < to_beat && !isnan(hwr_benchmark_figure(speeds, figure))) {
+            worst = figure;
+            to_beat = tone;
         }
-        hwr_figure_number(figures, speeds ? hwr_benchmark_figure(speeds, copies[i]) : NAN);
+    }
+    if (!worst) {
+        hwr_figure_word(figures, NULL);
+        return;
+    }
+    hwr_figure_mark(figures, true, to_beat);
+    const char *name = worst < HWR_FIGURE_H2D ? hwr_term_name(hwr_dtype_names, worst)
+                                              : copies[worst - HWR_FIGURE_H2D];
+    hwr_figure_cell(figures, "%g %s", hwr_benchmark_figure(speeds, worst), name);
+}
+
+static void add_speeds(hwr_figures *figures, const hwr_benchmark *speeds) {
+    const hwr_figure_id headlines[] = {(hwr_figure_id)headline_dtype(speeds), HWR_FIGURE_D2D,
+                                       HWR_FIGURE_H2D};
+    hwr_verdict worst = HWR_VERDICT_OK;
+    for (size_t i = 0; i < HWR_COUNT_OF(headlines); i++) {
+        hwr_figure_id figure = headlines[i];
+        if (!speeds || !figure) {
+            hwr_figure_word(figures, NULL);
+            continue;
+        }
+        hwr_verdict tone = hwr_tables_judge_figure(figures->assessment, speeds, figure);
+        worst = tone < worst ? tone : worst;
+        hwr_figure_mark(figures, tone != HWR_VERDICT_OK, tone);
+        if (figure < HWR_FIGURE_H2D) {
+            hwr_figure_cell(figures, "%g %s", hwr_benchmark_figure(speeds, figure),
+                            hwr_term_name(hwr_dtype_names, figure));
+        } else {
+            hwr_figure_number(figures, hwr_benchmark_figure(speeds, figure));
+        }
+    }
+    if (speeds) {
+        add_other_speed(figures, speeds, worst);
+    } else {
+        hwr_figure_word(figures, NULL);
     }
 }
 
-// The highest of the inventory's count and the tests'. There is no column unless some GPU has any.
-static void add_uncorrected_errors(hwr_figures *figures, const hwr_device_record *device) {
-    double most = device->gpu ? device->gpu->ecc_uncorrected_errors : NAN;
-    most = fmax(most, device->memory ? device->memory->ecc.uncorrected : NAN);
-    most = fmax(most, device->speeds ? device->speeds->soak.ecc.uncorrected : NAN);
-    bool has_any = false;
+// Each shows only if some device has that problem. A cell has the marks of its particulars.
+static const struct {
+    hwr_problem_kind kind;
+    const char *header, *cell;
+} problem_columns[] = {
+    {HWR_PROBLEM_UNCORRECTED_ECC, "uncorrected", "{0}"},
+    {HWR_PROBLEM_CORRECTED_ECC, "corrected", "{0}"},
+    {HWR_PROBLEM_OLD_MEMORY_ERRORS, "old errors", "{0}+"},
+    {HWR_PROBLEM_FAILED_REMAP, "remap", "failed"},
+    {HWR_PROBLEM_PENDING_REMAP, "remap", "pending"},
+    {HWR_PROBLEM_OF_REASON(HWR_REASON_MEMORY_IN_USE), "in use", "{0}%"},
+    {HWR_PROBLEM_THROTTLED, "throttled", "{list}"},
+    {HWR_PROBLEM_SOAK_SLOWDOWN, "slowed", "{0}%"},
+    {HWR_PROBLEM_NARROW_LINK, "PCIe", "x{0}"},
+    {HWR_PROBLEM_PCIE_REPLAYS, "replays", "{0}"},
+    {HWR_PROBLEM_LINK_DOWN, "links", "{0}/{1}"},
+};
+
+// Of several readings, the one with the largest figure. What was removed has none.
+static void add_problem(hwr_figures *figures, const hwr_device_record *device, size_t column) {
+    const char *cell = problem_columns[column].cell;
+    const hwr_problem *found = NULL;
     HWR_EACH_PROBLEM(problem, figures->assessment) {
-        has_any |= problem->kind == HWR_PROBLEM_UNCORRECTED_ECC;
+        double figure = problem->particulars.figures[0];
+        bool has_it = !problem->is_removed && !isnan(figure);
+        if (problem->device == device && problem->kind == problem_columns[column].kind && has_it &&
+            (!found || figure > found->particulars.figures[0])) {
+            found = problem;
+        }
     }
-    hwr_figure_mark(figures, most > 0, HWR_VERDICT_FAULTY);
-    hwr_figure_number(figures, has_any ? most : NAN);
+    hwr_text words = {0};
+    if (found) {
+        hwr_particulars particulars = found->particulars;
+        particulars.sentence = cell;
+        hwr_particulars_put(&words, &particulars, "", "");
+        hwr_figure_mark(figures, true, hwr_verdict_of(found->blame));
+    }
+    hwr_figure_word(figures, words.data);
+    figures->cells.failed |= words.failed;
+    hwr_text_free(&words);
 }
 
 static void add_heat(hwr_figures *figures, const hwr_device_record *device) {
     const hwr_heat unknown = {NAN, NAN};
     const hwr_heat *idle = device->gpu ? &device->gpu->heat : &unknown;
     const hwr_heat *loaded = device->speeds ? &device->speeds->soak.heat : &unknown;
-    double chip_c = fmax(idle->chip_c, loaded->chip_c),
-           memory_c = fmax(idle->memory_c, loaded->memory_c);
+    double chip_c = fmax(idle->chip_c, loaded->chip_c);
+    double memory_c = fmax(idle->memory_c, loaded->memory_c);
     hwr_figure_mark(figures, chip_c >= HWR_HOT_CHIP_C, HWR_VERDICT_WARNING);
     hwr_figure_number(figures, chip_c);
     hwr_figure_mark(figures, memory_c >= HWR_HOT_MEMORY_C, HWR_VERDICT_WARNING);
@@ -111,7 +175,9 @@ static void add_row(hwr_figures *figures, const hwr_device_record *device, bool 
     hwr_figure_word(figures, device->name);
     add_verdict(figures, device);
     add_memory(figures, device->memory);
-    add_uncorrected_errors(figures, device);
+    for (size_t column = 0; column < HWR_COUNT_OF(problem_columns); column++) {
+        add_problem(figures, device, column);
+    }
     add_speeds(figures, device->speeds);
     add_heat(figures, device);
     hwr_figure_word(figures, has_model ? device->hardware.model : NULL);
@@ -140,8 +206,14 @@ void hwr_tables_add_overview(hwr_figures *figures) {
         }
     }
     hwr_figure_begin(figures, HWR_CHART_NONE, "%s", model && !do_models_differ ? model : "Devices");
-    hwr_figure_header(figures, HWR_VALUES("device", "verdict", "memory tested", "errors",
-                                          "uncorrected", "TFLOPS", "memory GB/s", "host GB/s",
+    for (const char *const *name = HWR_VALUES("device", "verdict", "memory tested", "errors");
+         *name; name++) {
+        hwr_figure_word(figures, *name);
+    }
+    for (size_t column = 0; column < HWR_COUNT_OF(problem_columns); column++) {
+        hwr_figure_word(figures, problem_columns[column].header);
+    }
+    hwr_figure_header(figures, HWR_VALUES("TFLOPS", "memory GB/s", "host GB/s", "other speed",
                                           "top C", "memory C", "model", "unlike the others"));
     HWR_EACH_DEVICE(device, assessment->contents) {
         if (has_row(assessment, device)) {

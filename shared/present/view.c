@@ -7,6 +7,8 @@
 #include "present/tables.h"
 #include "present/view_parts.h"
 
+#include <math.h>
+
 // A list of thousands would stall the page; the command line has them all.
 #define MAX_LISTED_REPORTS 200
 
@@ -44,16 +46,49 @@ static bool leaves_failure_open(const hwr_review *review, const hwr_entry *entry
     return thread && thread->open_failures && hwr_entry_status(entry) == HWR_STATUS_REPORTED_PASS;
 }
 
+// The status that the picked report's issue has, or the whole input.
+static hwr_status status_around(const hwr_review *review, const hwr_entry *picked) {
+    const hwr_thread *thread = review->issue_count > 1 ? thread_of(review, picked) : NULL;
+    return thread ? thread->status : review->status;
+}
+
+// What is invalid shows no sign of success, but a fault in it still shows.
+static hwr_verdict describe_invalid(hwr_summary *summary, const hwr_entry *entry) {
+    hwr_verdict verdict = hwr_verdict_of(entry->assessment->blame);
+    bool is_damaged = was_rebuilt_from_damage(&entry->report);
+    hwr_text_put(&summary->headline,
+                 is_damaged ? "Not a valid report" : "This input holds a report that is not valid");
+    hwr_text_format(&summary->details, "%s has the verdict `%s`.\n",
+                    is_damaged ? "Rebuilt from its permitted values, it"
+                               : "By itself, the chosen one",
+                    hwr_term_name(hwr_verdict_names, verdict));
+    return verdict == HWR_VERDICT_FAULTY ? verdict : HWR_VERDICT_UNUSABLE;
+}
+
+static hwr_verdict describe_verdict(hwr_summary *summary, const hwr_review *review,
+                                    const hwr_entry *entry) {
+    hwr_verdict verdict = hwr_verdict_of(entry->assessment->blame);
+    *summary = hwr_summary_new(entry->assessment);
+    if (!leaves_failure_open(review, entry)) {
+        return verdict;
+    }
+    hwr_text_put(&summary->headline, "; a failure here is still open");
+    return HWR_VERDICT_WARNING;
+}
+
+// Another tool's dump is invalid, but has its own words.
+static bool is_in_doubt(const hwr_review *review, const hwr_entry *entry) {
+    return was_rebuilt_from_damage(&entry->report) ||
+           (hwr_report_is_valid(&entry->report) &&
+            status_around(review, entry) == HWR_STATUS_INVALID);
+}
+
 static void write_outcome(hwr_writer *writer, const hwr_review *review, const hwr_entry *entry) {
     hwr_summary summary = {0};
     hwr_verdict tone = HWR_VERDICT_UNTESTED;
     if (entry && entry->report.contents) {
-        summary = hwr_summary_new(entry->assessment);
-        tone = hwr_verdict_of(entry->assessment->blame);
-        if (leaves_failure_open(review, entry)) {
-            hwr_text_put(&summary.headline, "; a failure here is still open");
-            tone = tone == HWR_VERDICT_OK ? HWR_VERDICT_WARNING : tone;
-        }
+        tone = is_in_doubt(review, entry) ? describe_invalid(&summary, entry)
+                                          : describe_verdict(&summary, review, entry);
     } else if (entry || review->status == HWR_STATUS_INVALID) {
         tone = HWR_VERDICT_UNUSABLE;
         hwr_text_put(&summary.headline, "No report can be made of this");
@@ -61,14 +96,6 @@ static void write_outcome(hwr_writer *writer, const hwr_review *review, const hw
     } else {
         hwr_text_put(&summary.headline,
                      review->status == HWR_STATUS_NO_REPORT ? "No report found" : "Could not run");
-    }
-    if (entry && entry->report.contents && was_rebuilt_from_damage(&entry->report)) {
-        hwr_text claim = summary.headline;
-        summary.headline = (hwr_text){.failed = claim.failed};
-        hwr_text_format(&summary.headline, "Not a valid report. Rebuilt, it says “%s”",
-                        hwr_text_string(&claim));
-        hwr_text_free(&claim);
-        tone = tone == HWR_VERDICT_FAULTY ? tone : HWR_VERDICT_UNUSABLE;
     }
     hwr_write_term(writer, "tone", hwr_severity_names, tone);
     hwr_view_write_text(writer, "headline", &summary.headline);
@@ -113,7 +140,8 @@ static void write_status(hwr_writer *writer, const hwr_review *review, const hwr
                                                    : "Not valid.");
     hwr_write_bool(writer, "valid", hwr_review_is_valid(review));
     const hwr_thread *thread = review->issue_count > 1 ? thread_of(review, picked) : NULL;
-    hwr_status status = thread ? thread->status : review->status;
+    hwr_status status = status_around(review, picked);
+    hwr_write_bool(writer, "isInvalid", status == HWR_STATUS_INVALID);
     hwr_text words = {0};
     hwr_text_format(&words, thread ? "Status of issue %zu in this list" : "Status",
                     thread ? thread->number : 0);
@@ -165,6 +193,31 @@ static void write_notice(hwr_writer *writer, hwr_notice *notice) {
     hwr_write_close(writer, '}');
 }
 
+// What the output tells of its owner, for beside the buttons that take it.
+static void write_warning(hwr_writer *writer, const hwr_contents *kept) {
+    bool names_model = false;
+    HWR_EACH_DEVICE(device, kept) {
+        names_model |= device->hardware.model || (device->gpu && device->gpu->model);
+    }
+    hwr_text words = {0};
+    if (kept->gpu_count || kept->benchmark_count || kept->memory_test_count ||
+        !isnan(kept->trace.processes)) {
+        hwr_text_format(&words, "This has readings that %s. ",
+                        names_model
+                            ? "can make your machine recognisable, and names the GPU's model"
+                            : "give away the GPU's model, and can make your machine recognisable");
+    } else if (names_model) {
+        hwr_text_put(&words,
+                     "This names the GPU's model. A rare one can make your machine recognisable. ");
+    }
+    if (kept->removed_verdict) {
+        hwr_text_format(&words, "It still gives the verdict `%s`. ",
+                        hwr_term_name(hwr_verdict_names, kept->removed_verdict));
+    }
+    hwr_text_put(&words, "Posting is public and your own act, and cannot be fully erased.");
+    hwr_view_write_text(writer, "warning", &words);
+}
+
 static void write_findings(hwr_writer *writer, const hwr_review *review, const hwr_entry *entry) {
     hwr_figures figures = {.json = writer, .assessment = entry->assessment};
     hwr_write_open(writer, "devices", '[');
@@ -210,6 +263,8 @@ void hwr_command_view(const hwr_review *review, const hwr_choices *choices, hwr_
     write_outcome(&writer, review, entry);
     write_alert(&writer, review, entry);
     write_thread(&writer, review, entry);
+    hwr_write_bool(&writer, "isDump",
+                   entry && (entry->report.findings.codes & HWR_BIT(HWR_CODE_RAW_DUMP)));
     hwr_view_write_checks(&writer, review, entry);
     if (entry && entry->report.rebuilt) {
         hwr_write_open(&writer, "report", '{');
@@ -220,6 +275,7 @@ void hwr_command_view(const hwr_review *review, const hwr_choices *choices, hwr_
         if (!redaction.out_of_memory) {
             hwr_view_write_switches(&writer, &entry->report, &choices->drops, &redaction);
             write_output(&writer, entry, &redaction.kept);
+            write_warning(&writer, redaction.kept.contents);
         }
         hwr_redaction_free(&redaction);
         hwr_write_close(&writer, '}');

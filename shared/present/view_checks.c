@@ -67,12 +67,28 @@ static void close_check(hwr_writer *writer) {
     hwr_write_close(writer, '}');
 }
 
-static void write_checklist(hwr_writer *writer, const hwr_review *review, const hwr_entry *entry) {
-    const hwr_findings *findings = entry ? &entry->report.findings : &review->findings;
-    unsigned codes = 0; // with those that are only noted
+static unsigned codes_with_notes(const hwr_findings *findings) {
+    unsigned codes = 0;
     for (size_t i = 0; i < findings->count; i++) {
         codes |= HWR_BIT(findings->items[i].code);
     }
+    return codes;
+}
+
+// Those of `entry`, or with NULL of the whole input.
+static void write_notes(hwr_writer *writer, const hwr_review *review, const hwr_entry *entry,
+                        unsigned codes) {
+    const hwr_findings *findings = entry ? &entry->report.findings : &review->findings;
+    for (size_t i = 0; i < findings->count; i++) {
+        if (codes & HWR_BIT(findings->items[i].code)) {
+            write_note(writer, review, entry, &findings->items[i]);
+        }
+    }
+}
+
+static void write_checklist(hwr_writer *writer, const hwr_review *review, const hwr_entry *entry) {
+    const hwr_findings *findings = entry ? &entry->report.findings : &review->findings;
+    unsigned codes = codes_with_notes(findings) | codes_with_notes(&review->findings);
     hwr_write_open(writer, "checklist", '[');
     for (size_t k = 0; k < HWR_COUNT_OF(checks); k++) {
         // The rules across fields run last, and only on a report that has all its parts.
@@ -81,10 +97,9 @@ static void write_checklist(hwr_writer *writer, const hwr_review *review, const 
             entry && (is_last ? entry->report.rebuilt != NULL : entry->report.format != NULL);
         open_check(writer, &checks[k], was_made, findings->codes & checks[k].codes,
                    codes & checks[k].codes);
-        for (size_t i = 0; i < findings->count; i++) {
-            if (checks[k].codes & HWR_BIT(findings->items[i].code)) {
-                write_note(writer, review, entry, &findings->items[i]);
-            }
+        write_notes(writer, review, NULL, checks[k].codes);
+        if (entry) {
+            write_notes(writer, review, entry, checks[k].codes);
         }
         close_check(writer);
     }

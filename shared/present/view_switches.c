@@ -21,11 +21,31 @@ static bool is_named(const hwr_drops *drops, const char *name) {
 }
 
 // A switch is locked when something else took its field away.
-static void write_switch(hwr_writer *writer, const hwr_drops *drops, const char *name, bool kept) {
+static void open_switch(hwr_writer *writer, const hwr_drops *drops, const char *name, bool kept) {
     hwr_write_open(writer, "switch", '{');
     hwr_write_string(writer, "name", name);
     hwr_write_bool(writer, "locked", !kept && !is_named(drops, name));
-    hwr_write_close(writer, '}');
+}
+
+// A group that gives away the model is on only with `hardware`. Turning it on turns that on too,
+// unless the model was hidden by its own switch.
+static void write_what_it_brings(hwr_writer *writer, const hwr_drops *chosen,
+                                 const hwr_format *format, const char *group) {
+    const char *hardware = hwr_term_name(hwr_group_names, HWR_GROUP_HARDWARE);
+    for (size_t i = 0; i < chosen->count; i++) {
+        if (strcmp(chosen->names[i], hardware) != 0 &&
+            hwr_drops_hide_model(&(hwr_drops){&chosen->names[i], 1}, format)) {
+            return;
+        }
+    }
+    hwr_text words = {0};
+    hwr_text_format(&words, "The figures in `%s` give away the GPU's model.", group);
+    if (is_named(chosen, hardware)) {
+        hwr_write_string(writer, "needs", hardware);
+        hwr_text_put(&words,
+                     " So it brings `hardware` with it, and the model is in the output again.");
+    }
+    hwr_view_write_text(writer, "brings", &words);
 }
 
 // An object that is named like its group has the group's switch, and no row.
@@ -49,7 +69,8 @@ static void write_row(const hwr_row *row, void *context) {
     hwr_write_bool(view->writer, "kept", row->kept);
     hwr_write_bool(view->writer, "isProminent", strcmp(path, HWR_MODEL_PATH) == 0);
     if (field->group != HWR_GROUP_REQUIRED) {
-        write_switch(view->writer, view->chosen, path, row->kept);
+        open_switch(view->writer, view->chosen, path, row->kept);
+        hwr_write_close(view->writer, '}');
     }
     hwr_write_close(view->writer, '}');
 }
@@ -66,7 +87,11 @@ static void write_group(hwr_writer *writer, const hwr_report *report, const hwr_
     hwr_write_term(writer, "meaning", hwr_group_meanings, group);
     hwr_write_bool(writer, "kept", view.any_kept);
     if (group != HWR_GROUP_REQUIRED) {
-        write_switch(writer, chosen, name, view.any_kept);
+        open_switch(writer, chosen, name, view.any_kept);
+        if (group >= HWR_GROUP_INVENTORY) {
+            write_what_it_brings(writer, chosen, report->format, name);
+        }
+        hwr_write_close(writer, '}');
     }
     hwr_write_close(writer, '}');
 }
@@ -77,17 +102,17 @@ typedef struct {
     bool has_model;
     hwr_text fields;               // that went unasked, from groups that stay
     char container[HWR_PATH_SIZE]; // the last path that went, whose members need no mention
-} census;
+} tally;
 
 static void count_row(const hwr_row *row, void *context) {
-    census *found = context;
+    tally *found = context;
     found->present |= HWR_BIT(group_of(row));
     found->kept |= row->kept ? HWR_BIT(group_of(row)) : 0;
     found->has_model |= row->position->field->kind == HWR_KIND_MODEL_NAME;
 }
 
 static void list_if_unasked(const hwr_row *row, void *context) {
-    census *found = context;
+    tally *found = context;
     const hwr_field *field = row->position->field;
     const char *path = row->position->path;
     size_t length = strlen(found->container);
@@ -103,7 +128,7 @@ static void list_if_unasked(const hwr_row *row, void *context) {
 }
 
 static void write_consequence(hwr_writer *writer, const hwr_report *report,
-                              const hwr_redaction *redaction, census *found) {
+                              const hwr_redaction *redaction, tally *found) {
     writer->text->failed |= !hwr_rows_visit(report, &redaction->drops, list_if_unasked, found);
     unsigned groups = found->present & ~found->kept & ~HWR_BIT(HWR_GROUP_NONE);
     for (hwr_group group = HWR_GROUP_REQUIRED; group < HWR_GROUP_END; group++) {
@@ -129,7 +154,7 @@ static void write_consequence(hwr_writer *writer, const hwr_report *report,
 void hwr_view_write_switches(hwr_writer *writer, const hwr_report *report, const hwr_drops *chosen,
                              const hwr_redaction *redaction) {
     const hwr_drops *drops = &redaction->drops;
-    census found = {chosen};
+    tally found = {chosen};
     writer->text->failed |= !hwr_rows_visit(report, drops, count_row, &found);
     hwr_write_open(writer, "groups", '[');
     // Optional groups come first, as they are what there is to decide on.

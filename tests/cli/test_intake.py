@@ -2,6 +2,7 @@
 import itertools
 import json
 import re
+import re
 
 import yaml
 from samples import DBMOE, FAILURE, PASS, changed, fenced, quoted, thread
@@ -69,6 +70,15 @@ class Intake(Case):
             (f"```\n{first_five}\n\n```\nThanks", "cut short", 6),
             ("\n".join(lines[1:]), "opening brace", 1),
             ("\n" + TEXT.replace('"', "&quot;"), "&quot;", 3),
+            *((re.sub('"([^"]*)"', quotes, TEXT), "single curly ones or guillemets", 2)
+              for quotes in (r"‘\1’", r"«\1»", "«\u00a0\\1\u00a0»", r"« \1 »", r"»\1«")),
+            (TEXT.replace('"0.1.0"', "‘0.1.0’"), "single curly ones", 3),
+            (re.sub("(.{80})", "\\1\n", TEXT), "wraps long lines", 4),
+            (re.sub("(.{79}).+", r"\1>", TEXT), "wraps long lines", 4),
+            (re.sub("(.{80})", "\\1\n", json.dumps(PASS)), "wraps long lines", 1),
+            (TEXT.replace("true", "tr\nue", 1), "wraps long lines", 8),
+            (TEXT.replace("23.5", "2\n3.5"), "wraps long lines", len(lines) - 3),
+            *(("\n".join([*lines[:9], prompt, *lines[9:]]), "pager's prompt", 10) for prompt in (":", "--More--(9%)")),
             (TEXT.replace("2026-03", "2026–03"), "en dash", 6),
             ("\n".join(lines[:-3] + lines[-2:]), "comma", len(lines) - 3),
             (TEXT.replace('"0.1.0",', '"0.1.0"'), "comma is missing", 4),

@@ -2,7 +2,8 @@
 
 import re
 
-from samples import FAILURE, PASS
+from assessed import GEN5, with_copies, with_gpus, with_links, with_speeds
+from samples import FAILURE, PASS, changed
 from support import ROOT, Case, as_bytes, hwreport, main, on_a_terminal
 
 RELEASED = ROOT / "tests/fixtures/v0.1"
@@ -38,6 +39,20 @@ class Show(Case):
             path.write_bytes(as_bytes(report))
             self.assertTrue(on_a_terminal("show", path).startswith(start))
         self.assertNotIn("\x1b", on_a_terminal("show", path, env={"NO_COLOR": "1"}))
+
+    def test_each_problems_figure_is_marked_in_its_devices_row(self):
+        for report, marked in [
+                (with_gpus({"temperature_c": 41, "memory_temperature_c": 104}), ["104"]),
+                (with_gpus({"ecc_uncorrected_errors": 12, "memory_repair": "failed"}), ["12", "failed"]),
+                (with_gpus({"pcie_width": 8, "pcie_max_width": 16, "links_up": 17, "links_down": 1}), ["x8", "17/18"]),
+                (with_gpus({"throttle_reasons": ["thermal"], "retired_pages": 10}), ["10+", "thermal"]),
+                (with_speeds(soak={"slowdown_percent": 20.0, "new_corrected_errors": 3}), ["3", "20%"]),
+                (with_copies(52.0, 3.0, **GEN5), ["3 to host"]),
+                (with_links("X NV18", "NV18 X", gb_per_s=48.0), ["48 peer"]),
+                (changed(PASS, memory_test=[{"device": "cuda:0", "tested_gib": 9, "errors": 0, "in_use_percent": 60}]),
+                 ["60%"])]:
+            row = re.search(r"\n  cuda:0 +\w+!(.*)", hwreport("show", "-", stdin=report).stdout)[1]
+            self.assertEqual([cell[:-1] for cell in re.split(" {2,}", row) if cell.endswith("!")], marked, row)
 
     def test_a_column_with_no_value_is_left_out(self):
         self.assertIn("\n  device  verdict\n  cuda:0  ok\n", hwreport("show", "-", stdin=PASS).stdout)

@@ -118,11 +118,48 @@ class Statuses(Threads):
     def test_a_copy_changes_nothing(self):
         trimmed = [sanitize(report, "--minimal").stdout for report in (PASS, FAILURE)]
         self.assert_status(thread(("ann", PASS), ("ann", FAILURE), ("ann", trimmed[0])), FAILED, "is a copy")
-        self.assert_status(thread(("ann", FAILURE), ("bob", PASS), ("ann", trimmed[0])), FAILED)
+        self.assert_status(thread(("ann", FAILURE), ("ann", quoted(fenced(PASS))), ("bob", trimmed[0])), FAILED)
         for poster in ("ann", "bob"):
             for copy in (trimmed[1], quoted(fenced(FAILURE))):
                 _, statuses = self.assert_status(thread(("ann", FAILURE), ("ann", PASS), (poster, copy)), RESOLVED)
                 self.assertEqual(statuses, {RESOLVED})
+
+    def test_whose_a_report_is(self):
+        trimmed = sanitize(FAILURE, "--minimal").stdout
+        for first in [("ann", quoted(fenced(FAILURE))), ("bob", FAILURE), ("bob", quoted(fenced(FAILURE)))]:
+            for own in (FAILURE, trimmed):
+                self.assert_status(thread(("ann", "Help"), first, ("ann", own)), FAILED)
+                self.assert_status(thread(("ann", "Help"), first, ("ann", own), ("ann", PASS)), RESOLVED)
+        self.assert_status(thread(("ann", FAILURE), ("bob", PASS), ("ann", PASS)), RESOLVED)
+        others = [("ann", "Post yours."), ("bob", FAILURE), ("cat", FAILURE)]
+        self.assert_status(thread(*others, ("bob", PASS)), RESOLVED)
+        self.assert_status(thread(*others, ("cat", PASS)), PASSED)
+
+    def test_within_a_post_reports_count_as_they_were_made(self):
+        later = {"generated_at_utc": "2026-03-15T08:00Z"}
+        mended = thread(("ann", fenced(changed(PASS, **later)) + "At first:\n" + fenced(FAILURE)))
+        verdict, _ = self.assert_status(mended, RESOLVED)
+        self.assertEqual([report["result"] for report in verdict["reports"]], ["passed", "failed"])
+        self.assertEqual(json.loads(sanitize(mended).stdout)["result"], "passed")
+        self.assert_status(thread(("ann", fenced(changed(FAILURE, **later)) + fenced(PASS))), FAILED)
+        self.assert_status(thread(("ann", changed(PASS, **later)), ("ann", FAILURE)), FAILED)
+
+    def test_deleted_accounts_and_bots(self):
+        for gone in ("app/", "", "ghost", None):
+            self.assert_status(thread((gone, FAILURE), (gone, PASS)), PASSED, "never for a quote or a deleted account")
+            self.assert_status(thread((gone, PASS), (gone, CUT)), PASSED, "not by the issue's author")
+        self.assert_status(thread(("app/lab", FAILURE), ("lab", PASS)), RESOLVED)
+        self.assert_status(thread(("app/lab", FAILURE), ("app/other", PASS)), FAILED)
+
+    def test_text_with_no_authors_says_how_to_get_them(self):
+        self.assert_status(fenced(FAILURE) + fenced(PASS), PASSED, "gh issue view NUMBER --json url,author")
+
+    def test_a_hidden_comment_does_not_count_but_is_still_public(self):
+        for first, hidden, status in [(FAILURE, fenced(PASS), FAILED), (PASS, fenced(FAILURE), PASSED),
+                                      (PASS, CUT, PASSED)]:
+            issue = changed(thread(("ann", first), ("ann", hidden + "\n/home/mira/x")), comments__0__isMinimized=True)
+            verdict, statuses = self.assert_status(issue, status, "has been hidden")
+            self.assertEqual((statuses, verdict["valid"], len(verdict["private_data"])), ({status}, True, 1))
 
     def test_the_authors_fullest_copy_is_what_counts(self):
         trimmed = sanitize(FAILURE, "--minimal").stdout

@@ -139,8 +139,20 @@ class MoreRows(Table):
             return thread(("ann", form), *(("ann", each) for each in later), number=number)
         issues = [issue(7, "rtx4090"), issue(8, "NVIDIA GeForce RTX 4090"), issue(9, "RTX 4090 D"),
                   issue(10, "RTX 4090", again(NO_DRIVER, 11, environment__architecture="aarch64"))]
-        self.assertEqual([(row.get("gpu_model"), row["open_failures"]) for row in self.rows(issues, "--by-model")],
+        self.assertEqual([(row.get("gpu_model"), row["setup_failures"]) for row in self.rows(issues, "--by-model")],
                          [("NVIDIA GeForce RTX 4090 (typed)", 3), ("RTX 4090 D (typed)", 1), (None, 1)])
+
+    def test_a_typed_model_joins_a_reported_one_and_the_install_is_not_the_cards_fault(self):
+        for backend, typed, model in [("cuda", "rtx 4090", "NVIDIA GeForce RTX 4090"), ("cuda", "T4", "Tesla T4"),
+                                      ("xpu", "Intel Arc A770", "Intel(R) Arc(TM) A770 Graphics"),
+                                      ("rocm", "MI300X", "AMD Instinct MI300X")]:
+            form = fenced(changed(NO_DRIVER, requested_device=backend)) + f"\n### GPU model (optional)\n\n{typed}"
+            lost = changed(FAILURE, requested_device=backend, backend=backend, selected_device=f"{backend}:0",
+                           hardware={"gpu_model": model})
+            row, = self.rows([thread(("ann", form)), thread(("bob", lost), number=8)], "--by-model")
+            self.assertEqual([row[key] for key in ("gpu_model", "open_failures", "commonest_cause", "setup_failures",
+                                                   "commonest_setup_cause")],
+                             [model, 1, "device_lost", 1, "driver_missing"])
 
     def test_by_model(self):
         def failing(number, cause):
@@ -154,7 +166,7 @@ class MoreRows(Table):
         self.assertEqual(native, {
             "gpu_model": "NVIDIA GeForce RTX 4090", "os": "Linux", "backend": "cuda", "passes": 2, "open_failures": 3,
             "newest_passing_driver": "575.57.08", "commonest_cause": "wrong_result", "last_date": "2026-05-01",
-            "links": [f"{LINK}{n}" for n in (7, 8, 9, 10, 12)]})
+            "links": [f"{LINK}{n}" for n in (7, 8, 9, 10, 12)], "setup_failures": 0})
         self.assertEqual((wsl["os"], wsl["passes"]), ("WSL", 1))
         self.assertIn(",cuda,2,3,'575.57.08,wrong_result,2026-05-01,",
                       summarize(issues, "--by-model", "--format=csv").stdout)
@@ -170,7 +182,7 @@ class Statuses(Table):
              ["reported_failure", "resolved_for_reporter"]),
             ([("ann", FAILURE), ("ann", PASS), ("ann", again(FAILURE, 1))], ["reported_failure", *apart]),
             ([("ann", FAILURE), ("bob", PASS)], apart),
-            ([("ann", FAILURE), ("bob", PASS), ("ann", PASS)], apart),
+            ([("ann", FAILURE), ("bob", PASS), ("ann", PASS)], ["resolved_for_reporter"]),
             ([("ann", FAILURE), ("ann", quoted(fenced(PASS)))], apart),
             ([("ann", FAILURE), ("ann", other_model)], apart),
             ([("ann", PASS), ("ann", FAILURE)], apart),
@@ -239,20 +251,51 @@ class LeftOut(Table):
         self.assertEqual(len(self.rows([thread(("ann", PASS)), thread(("bob", edited), number=1)])), 2)
 
     def test_invalid_reports_and_private_data_are_listed_by_link(self):
+        form = fenced(NO_DRIVER) + "\n### GPU model (optional)\n\nRTX 4090"
         issues = [thread(("ann", changed(FAILURE, CANARY=1)), ("ann", PASS), number=1),
                   thread(("bob", DBMOE), ("bob", "see /home/CANARY/log"), number=2),
-                  thread(("cat", FAILURE), title="fails on 192.168.4.7", number=3),
-                  thread(("dan", "A typo in the docs"), number=4),
-                  thread(("eve", NO_DRIVER), ("eve", '{"schema": "hwreport.v1", "x": ' + "[" * 40), number=5)]
-        self.assertEqual([row["link"] for row in self.rows(issues)], [LINK + "1"])
+                  thread(("cat", form), title="fails on 192.168.4.7", number=3),
+                  thread(("dan", "A typo in the docs"), number=4)]
+        self.assertEqual([(row.get("link"), row["status"], "gpu_model" in row) for row in self.rows(issues)],
+                         [(None, "reported_pass", True), (LINK + "1", "reported_pass", True),
+                          (None, "reported_failure", False)])
+        self.assertEqual([link for row in self.rows(issues, "--by-model") for link in row["links"]], [LINK + "1"])
         *lines, counts = summarize(issues).stderr.splitlines()
-        self.assertEqual([line.split(": ")[1] for line in lines], [LINK + n for n in "1235"])
-        self.assertEqual(counts, "Rows: 1. Left out: 4. Issues without a report: 1.")
+        self.assertEqual([line.split(": ")[:2] for line in lines],
+                         [["left out", LINK + "1"], ["no link", LINK + "2"], ["no link", LINK + "3"]])
+        self.assertEqual(counts, "Rows: 3. Left out: 1. Issues without a report: 1.")
 
-    def test_private_data_in_a_strangers_comment_costs_that_comment(self):
-        issue = thread(("ann", FAILURE), ("bob", "CANARY@hardware:~$ x\n" + fenced(PASS)), ("cat", DBMOE))
-        self.assertEqual([row["backend"] for row in self.rows(issue)], ["xpu", "cuda"])
-        self.assertIn("someone else's comment", summarize(issue).stderr)
+    def test_private_data_in_a_strangers_comment_costs_that_comments_link(self):
+        issue = thread(("ann", FAILURE), ("bob", "CANARY@hardware:~$ x\n" + fenced(PASS)))
+        self.assertEqual([(row["result"], row.get("link")) for row in self.rows(issue)],
+                         [("failed", LINK + "7"), ("passed", None)])
+
+    def test_input_that_a_limit_drops_exits_1(self):
+        deep = '{"schema": "hwreport.v1", "x": ' + "[" * 40
+        folder = self.folder()
+        (folder / "a.json").write_bytes(as_bytes(PASS))
+        with open(folder / "b.json", "wb") as large:
+            large.truncate((64 << 20) + 1)
+        runs = [summarize([thread(("ann", PASS)), thread(("eve", "Hello"), (poster, deep), number=8)])
+                for poster in ("eve", "bob")]
+        for done in (*runs, hwreport("summarize", folder)):
+            self.assertEqual((done.returncode, done.stdout.count("reported_pass")), (1, 1))
+            self.assertIn("lacks input that was past a limit", done.stderr)
+
+    def test_an_export_from_the_rest_api(self):
+        def post(number, body, **more):
+            return {"html_url": f"{LINK}{number}", "url": f"https://api.example.org/issues/{number}",
+                    "user": {"login": "ann"}, "body": body, **more}
+
+        def comment(number, report, page="issues"):
+            return post(f"{number}#issuecomment-1", fenced(report), issue_url=post(number, "")["url"]) | {
+                "html_url": f"{LINK}{number}#issuecomment-1".replace("issues", page)}
+
+        issues = [post(1, fenced(PASS)), post(2, fenced(FAILURE), pull_request={"url": "x"}),
+                  post(3, "- [ ] I choose to share it publicly")]
+        comments = [comment(1, DBMOE), comment(2, again(FAILURE, 2), "pull"), comment(3, NO_DRIVER)]
+        for pages in ([issues, comments], [comments, issues]):
+            self.assertEqual([row["status"] for row in self.rows(pages)], ["reported_pass"] * 2)
 
     def test_an_unreadable_file_in_a_folder_costs_that_file(self):
         folder = self.folder()
@@ -364,6 +407,17 @@ if not IS_SANITIZED:  # that build has no WASM
             subprocess.run(command, check=True, **options)
             self.assertRegex((self.alone / "summary").read_text(),
                              r"^```text\nvalid, reported_failure.*\nPrivate data may be in 1 place\.\n```\n$")
+
+        def test_the_workflow_that_makes_the_table_pages_a_large_tracker(self):
+            (self.alone / ".github").mkdir()
+            shutil.copy(self.alone / "hwreport.mjs", self.alone / ".github")
+            steps = workflow("compatibility-table.yml")["jobs"]["table"]["steps"][-2:]
+            padded = [{**thread(("ann", again(PASS, n)), number=n), "labels": "x" * 2**20} for n in range(65)]
+            for issues, words in [([], "Rows: 0."), (padded, "| 65 | 0 |")]:
+                (self.alone / "issues.json").write_text(json.dumps(issues))
+                said = subprocess.check_output(["bash", "-ec", "".join(step["run"] for step in steps)], cwd=self.alone,
+                                               env={**os.environ, "GITHUB_STEP_SUMMARY": "summary"}, text=True)
+                self.assertIn(words, said + (self.alone / "summary").read_text())
 
         def test_it_replaces_no_file(self):
             path = self.alone / "table.md"

@@ -14,7 +14,7 @@ from test_private_data import LEAKS, LOOK_ALIKES, PRIVATE_NAMES
 @needs_part("page")
 class Parity(Case):
     def test_the_page_is_small(self):
-        self.assertLess(PAGE.stat().st_size, 400_000)
+        self.assertLess(PAGE.stat().st_size, 450_000)
 
     def test_wasm_gives_the_same_bytes(self):
         generator = random.Random(4)

@@ -10,9 +10,9 @@ import { released, sample } from "./product.js";
 const figure = (page, title) => page.locator("#figures .figure", { has: page.locator("h3", { hasText: title }) });
 const sized = (width, height) => ({ viewport: { width, height } });
 
-pageTest("eight GPUs take four screens at most, with the switches in the first one and a half", async (page) => {
+pageTest("eight GPUs take under 2,000 px, with the switches in the first one and a half", async (page) => {
   await openFile(page, released("eight-gpus"));
-  assert.ok(await page.evaluate(() => document.documentElement.scrollHeight) <= 4 * 800);
+  assert.ok(await page.evaluate(() => document.documentElement.scrollHeight) < 2000);
   for (const group of ["removable", "hardware", "inventory", "benchmarks"]) {
     const { y, height } = await box(page, group).boundingBox();
     assert.ok(y + height <= 1.5 * 800, `${group} ends at ${y + height}`);
@@ -21,6 +21,34 @@ pageTest("eight GPUs take four screens at most, with the switches in the first o
   assert.deepEqual(await page.locator("#problems .codes").allTextContents(), ["missed_threshold", "behind_siblings", "slow"]);
   assert.match(await page.locator("#devices tr", { hasText: "fell behind" }).innerText(), /^cuda:5/);
 }, sized(1280, 800));
+
+pageTest("a dump has its devices and its switches where a report has", async (page) => {
+  await page.fill("#paste", sample("DUMP"));
+  assert.equal(await page.locator("#devices tbody tr").count(), 2);
+  assert.ok((await box(page, "inventory").boundingBox()).y < 1.5 * 800);
+}, sized(1280, 800));
+
+for (const width of [390, 1280]) {
+  pageTest(`the Tab key goes in reading order at a width of ${width}`, async (page) => {
+    await page.fill("#paste", sample(leakyThread));
+    const stops = [];
+    while (!(await page.locator("#output:focus").count())) {
+      await page.keyboard.press("Tab");
+      stops.push(await page.evaluate(() => {
+        const card = document.activeElement.closest(".card");
+        return [card.offsetLeft, card.id === "result" ? Infinity : card.offsetTop];
+      }));
+    }
+    assert.deepEqual(stops, stops.toSorted((a, b) => a[0] - b[0] || a[1] - b[1] || 0));
+    assert.ok(stops.length > 10);
+  }, sized(width, 800));
+}
+
+pageTest("on a phone, all of a device's row is in view", async (page) => {
+  await openFile(page, released("eight-gpus"));
+  const edges = await page.locator("#devices tbody :is(th, td)").evaluateAll((all) => all.map((cell) => cell.getBoundingClientRect().right));
+  assert.ok(edges.length > 40 && Math.max(...edges) <= 360);
+}, sized(360, 740));
 
 pageTest("a dump's figures are drawn", async (page) => {
   await page.fill("#paste", sample("DUMP"));

@@ -1,9 +1,10 @@
 // What the page does with an input, and with the user's choices.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 
 import { box, click, clipboard, leakyThread, openFile, output, pageTest, unfold } from "./chromium.js";
-import { builtPage, hwreport, released, reviewCopy, sample } from "./product.js";
+import { builtPage, hwreport, released, reviewCopy, sample, scratch } from "./product.js";
 
 pageTest("a framework's version and outcome show, and its switch takes them out", async (page) => {
   await openFile(page, sample(`changed(PASS, framework={"name": "pytorch", "version": "2.13.0", "build": "cuda",
@@ -250,4 +251,103 @@ pageTest("a check that failed says what was found", async (page) => {
   await page.fill("#paste", sample(leakyThread));
   assert.match(await page.innerText("#findings"), /The scan found private data/);
   assert.doesNotMatch(await page.innerText("#findings"), /no private data/);
+});
+
+const faultyPass = `changed(PASS, inventory={"gpus": [{"device": "cuda:0", "ecc_uncorrected_errors": 12}]})`;
+
+pageTest("a pass with a fault has one headline, and keeps it when the model is hidden", async (page) => {
+  await openFile(page, sample(faultyPass));
+  assert.match(await page.innerText("#headline"), /^Verdict: faulty/);
+  assert.doesNotMatch(await page.innerText("#outcome"), /Passed/);
+  assert.equal(await page.locator("#outcome .passed").count(), 0);
+  assert.deepEqual(await page.locator("#devices td.fault").allTextContents(), ["faulty", "12"]);
+  assert.match(await page.innerText("#warning"), /recognisable.*names the GPU's model/);
+  await click(page, "Hide the model");
+  assert.match(await page.innerText("#consequence"), /verdict stays faulty, so that.*uncorrected_ecc/);
+  assert.match(await page.innerText("#warning"), /^It still gives the verdict faulty/);
+});
+
+pageTest("choices outlast a reload, and going back", async (page) => {
+  await click(page, "Hide the model");
+  const chosen = await output(page);
+  await page.reload();
+  await page.waitForSelector("main:not([aria-busy])");
+  assert.equal(await output(page), chosen);
+  await page.goto("about:blank");
+  await page.goBack();
+  await page.waitForSelector("main:not([aria-busy])");
+  assert.equal(await output(page), chosen);
+  assert.deepEqual(await page.evaluate(() => history.state), { drops: ["hardware.gpu_model"] });
+}, { path: () => reviewCopy(sample("PASS")) });
+
+pageTest("a file that is picked again is read again, and typing only sets it aside", async (page) => {
+  const path = join(scratch, "report.json");
+  for (const [name, id] of [["PASS", "00c0ffee0001"], ["FAILURE", "00c0ffee0002"]]) {
+    writeFileSync(path, sample(name));
+    await page.setInputFiles("#file", path);
+    await page.locator("#output", { hasText: id }).waitFor();
+    assert.equal(await page.inputValue("#file"), "");
+  }
+  await click(page, "Hide the model");
+  const chosen = await output(page);
+  for (const undo of [() => page.press("#paste", "Backspace"), () => click(page, "Back to the file")]) {
+    await page.press("#paste", "x");
+    assert.match(await page.innerText("#source"), /report\.json is set aside/);
+    await undo();
+    assert.equal(await output(page), chosen);
+  }
+});
+
+pageTest("Clear gives a fresh start", async (page) => {
+  const issue = sample(leakyThread);
+  await page.fill("#paste", issue);
+  await page.getByRole("radio").first().check();
+  await click(page, "Keep only the minimum");
+  await click(page, "Clear");
+  await page.fill("#paste", issue);
+  assert.equal(await output(page), hwreport(issue, "sanitize", "-"));
+  assert.ok(await page.locator("#reset").isVisible());
+});
+
+pageTest("a group that gives away the model says what it brings, and a hidden model stays hidden", async (page) => {
+  await openFile(page, released("eight-gpus"));
+  await click(page, "Keep only the minimum");
+  await box(page, "benchmarks").check();
+  assert.match(await output(page), /gpu_model[^]*"benchmarks"/);
+  assert.match(await page.innerText("#consequence"), /benchmarks give away.*brings hardware.*model is in the output/);
+  await click(page, "Hide the model");
+  await click(page, "Keep only the minimum");
+  await box(page, "benchmarks").click();
+  assert.doesNotMatch(await output(page), /H100|"benchmarks"|"hardware"/);
+});
+
+pageTest("an invalid issue shows no sign of success, whichever report is picked", async (page) => {
+  await page.fill("#paste", sample(`thread(("ann", PASS), ("ann", changed(PASS, report_id="0" * 12, mine=1)))`));
+  for (const radio of await page.getByRole("radio").all()) {
+    await radio.check();
+    assert.doesNotMatch(await page.innerText("#outcome"), /Passed/);
+    const signs = await page.locator("main *").evaluateAll((all) => all.map((each) => getComputedStyle(each, "::before").content));
+    assert.ok(!signs.some((sign) => sign.includes("✓")));
+  }
+});
+
+pageTest("a thread with no authors says how to get them", async (page) => {
+  await page.fill("#paste", JSON.parse(sample("fenced(FAILURE) + fenced(PASS)")));
+  assert.ok(await page.getByText("gh issue view NUMBER").isVisible());
+});
+
+pageTest("a pass is compared with the failure that it answers", async (page) => {
+  await page.fill("#paste", sample(`thread(("ann", FAILURE), ("ann", changed(PASS, report_id="0" * 12,
+    requested_device="cpu", selected_device="cpu", backend="cpu", hardware=None)), ("ann", PASS))`));
+  assert.match(await page.innerText("#changes"), /from report 1 to report 3/);
+});
+
+pageTest("without the clipboard, the text is selected", async (page) => {
+  await page.fill("#paste", sample("PASS"));
+  await page.evaluate(() => (navigator.clipboard.writeText = () => Promise.reject(new Error("denied"))));
+  for (const [button, start] of [["Copy as issue text", /^### Outcome/], ["Copy", /^\{/]]) {
+    await click(page, button, "press Ctrl+C");
+    assert.match(await page.evaluate(() => getSelection().toString()), start);
+    assert.ok(await page.locator("pre:focus").isVisible());
+  }
 });
