@@ -101,7 +101,7 @@ function load() {
   byId("cleaning").hidden = !byId("cleaning").textContent || text !== paste.defaultValue.trim();
   byId("source").hidden = !file;
   byId("back").hidden = !text;
-  byId("file-name").textContent = text ? `${file?.name} is set aside while the box has text.` : `Showing ${file?.name}.`;
+  byId("file-name").textContent = text ? `${file?.name} is set aside.` : `Showing ${file?.name}.`;
 }
 
 /** @param {string} text */

@@ -149,10 +149,7 @@ static bool print_fleet(const settings *asked, const hwr_fleet *fleet) {
     } else if (asked->as_nodelist) {
         hwr_fleet_put_findings(fleet, HWR_FLEET_UNREAD, &notes);
         hwr_fleet_put_findings(fleet, HWR_FLEET_JOB, &notes);
-        if (hwr_fleet_put_nodes(fleet, &output)) {
-            hwr_text_put(&notes,
-                         "Some files with a fault are not named like a node, and are left out.\n");
-        }
+        hwr_text_put(&notes, hwr_fleet_put_nodes(fleet, &output) ? HWR_FLEET_ODD_NAMES : "");
         hwr_text_put(&output, output.length ? "\n" : "");
         hwr_say("%s", hwr_text_string(&notes));
     } else {

@@ -40,7 +40,7 @@ static unsigned count_hidden_gpus(const hwr_run *run) {
     unsigned count = 0;
     for (hwr_backend_id backend = 0; backend < HWR_BACKEND_END; backend++) {
         for (hwr_kept_reason reason = 0; reason < HWR_KEPT_REASON_COUNT; reason++) {
-            count += run->backends[backend].unlisted.kept[reason];
+            count += hwr_run_count_kept(run, backend, reason);
         }
     }
     return count;

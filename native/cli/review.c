@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A copy of the page holds its report as the text of #paste, the page's only text area. Before that
+// A copy of the page holds its report as the text of #paste, the page's only text area. After that
 // stands what was removed.
 #define CLEANING_GOES_AT "<!--cleaning-->"
 #define REPORT_GOES_AT "</textarea>"
@@ -64,13 +64,13 @@ static void fill_in(hwr_text *copy, const char *rest, const char *place, const h
 static bool write_copy(const char *page_path, const hwr_answer *answer, const char *output) {
     hwr_text page = {0}, copy = {0};
     bool is_written = hwr_input_read(page_path, HWR_INPUT_MAX_BYTES, &page);
-    const char *cleaning = strstr(hwr_text_string(&page), CLEANING_GOES_AT);
-    const char *rest = cleaning ? strstr(cleaning, REPORT_GOES_AT) : NULL;
+    const char *report = strstr(hwr_text_string(&page), REPORT_GOES_AT);
+    const char *rest = report ? strstr(report, CLEANING_GOES_AT) : NULL;
     if (is_written && !rest) {
         hwr_say("hwreport: %s is damaged. Build or install hwreport again.\n", page_path);
     } else if (is_written) {
-        fill_in(&copy, page.data, cleaning, &answer->cleaning);
-        fill_in(&copy, cleaning, rest, &answer->output);
+        fill_in(&copy, page.data, report, &answer->output);
+        fill_in(&copy, report, rest, &answer->cleaning);
         hwr_text_put(&copy, rest);
         is_written = hwr_output_write(output, &copy, HWR_MODE_PRIVATE);
     }

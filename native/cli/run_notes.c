@@ -80,8 +80,7 @@ static void put_overrides(hwr_text *lines, const hwr_plan *plan, hwr_backend_id 
     }
 }
 
-static void put_unlisted(hwr_text *lines, const hwr_plan *plan, const hwr_backend_facts *facts,
-                         const char *backend) {
+static void put_unlisted(hwr_text *lines, const hwr_run *run, hwr_backend_id id) {
     static const char *const reasons[HWR_KEPT_REASON_COUNT] = {
         [HWR_KEPT_BY_MASK] = "hidden by a visibility variable",
         [HWR_KEPT_BY_CONFINEMENT] =
@@ -90,8 +89,10 @@ static void put_unlisted(hwr_text *lines, const hwr_plan *plan, const hwr_backen
         [HWR_KEPT_BY_OWNER] = "disabled in Device Manager or in the firmware",
         [HWR_KEPT_BY_MIG] = "hidden while a MIG instance exists, or in MIG mode with none",
         [HWR_KEPT_BY_AGE] = "integrated graphics or an old card, which the runtime leaves out"};
+    const char *backend = hwr_term_name(hwr_backend_names, id);
+    const hwr_backend_facts *facts = &run->backends[id];
     const hwr_unlisted *unlisted = &facts->unlisted;
-    if (plan->request.kind != HWR_REQUEST_ALL) {
+    if (run->plan->request.kind != HWR_REQUEST_ALL) {
         if (facts->device_count && unlisted->missing) {
             hwr_text_format(lines,
                             "Note: the system shows %u more %s GPU%s than the runtime lists. "
@@ -101,7 +102,7 @@ static void put_unlisted(hwr_text *lines, const hwr_plan *plan, const hwr_backen
         return;
     }
     for (hwr_kept_reason reason = 0; reason < HWR_KEPT_REASON_COUNT; reason++) {
-        unsigned count = unlisted->kept[reason];
+        unsigned count = hwr_run_count_kept(run, id, reason);
         if (count) {
             hwr_text_format(lines, "Note: %u %s GPU%s not tested: %s.\n", count, backend,
                             count > 1 ? "s were" : " was", reasons[reason]);
@@ -200,8 +201,7 @@ void hwr_cli_tell_notes(const hwr_run *run) {
         if (run->backends[backend].device_count) {
             put_overrides(&lines, run->plan, backend);
         }
-        put_unlisted(&lines, run->plan, &run->backends[backend],
-                     hwr_term_name(hwr_backend_names, backend));
+        put_unlisted(&lines, run, backend);
     }
     put_slots_without_atomics(&lines, run);
     put_selection(&lines, run);

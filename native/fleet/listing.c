@@ -21,7 +21,7 @@ static const struct {
     [HWR_FLEET_FEWER_GPUS] = {"Nodes with fewer GPUs than similar ones", "fewer_gpus", "backend",
                               "norm"},
     [HWR_FLEET_UNREAD] = {"Nodes with a file that could not be read", "unread", "reason"},
-    [HWR_FLEET_JOB] = {"Nodes that are not drained, as the job is at fault", "job_at_fault",
+    [HWR_FLEET_JOB] = {"Failures that drain no node, as the job is at fault", "job_at_fault",
                        "reason"},
     [HWR_FLEET_UNTESTED] = {"Tests that were not done", "untested", "kind"},
     [HWR_FLEET_WARNING] = {"Warnings", "warnings", "kind"},
@@ -127,7 +127,7 @@ void hwr_fleet_put_words(const hwr_fleet *fleet, hwr_text *words) {
         hwr_fleet_put_findings(fleet, kind, words);
     }
     hwr_text nodes = {0};
-    hwr_fleet_put_nodes(fleet, &nodes);
+    hwr_text_put(words, hwr_fleet_put_nodes(fleet, &nodes) ? HWR_FLEET_ODD_NAMES : "");
     if (nodes.length) {
         hwr_text_format(words, "Nodes to look at: %s\n", nodes.data);
     } else if (fleet->fails) {

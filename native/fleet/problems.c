@@ -17,8 +17,11 @@ static bool answers(hwr_account later, const hwr_assessment *report, const hwr_p
                hwr_answer_problem(later, (hwr_account){report, device}, problem) ==
                    HWR_MISMATCH_NONE;
     }
-    // Anything less lasts only until the device is tested again.
-    return later.device->role == HWR_ROLE_SELECTED &&
+    // Anything less lasts only until the device has that test again.
+    hwr_means means = problem->attempt ? problem->attempt->means : HWR_MEANS_NATIVE;
+    bool had_that_test =
+        !problem->test || hwr_attempts_find(&later.device->attempts, problem->test, means);
+    return later.device->role == HWR_ROLE_SELECTED && had_that_test &&
            (device->role != HWR_ROLE_SELECTED || strcmp(later.device->name, device->name) == 0);
 }
 
@@ -43,13 +46,15 @@ static hwr_fleet_test test_of(const hwr_contents *contents, const hwr_problem *p
     const hwr_attempt *attempt = problem->attempt;
     hwr_fleet_test test = {.backend =
                                problem->device ? problem->device->backend : HWR_BACKEND_NONE};
+    unsigned listed = (unsigned)hwr_contents_count_selected(contents, test.backend);
     if (!attempt) {
         test.test_bit =
             bit_of_test(problem->test ? problem->test : HWR_TEST_SELF, HWR_MEANS_NATIVE);
-    } else if (problem->kind == HWR_PROBLEM_MISSING_GPUS ||
-               problem->kind == HWR_PROBLEM_GPUS_NOT_LISTED) {
-        test.expected_gpus = attempt->symptoms.missing_gpus +
-                             (unsigned)hwr_contents_count_selected(contents, test.backend);
+    } else if (listed &&
+               (problem->kind == HWR_PROBLEM_MISSING_GPUS ||
+                problem->kind == HWR_PROBLEM_GPUS_NOT_LISTED)) { // to have none is too few,
+                                                                 // whatever was expected
+        test.expected_gpus = attempt->symptoms.missing_gpus + listed;
     } else {
         test.test_bit = bit_of_test(attempt->test, attempt->means);
     }

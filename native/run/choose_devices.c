@@ -186,12 +186,12 @@ static void choose_whole_backend(hwr_run *run, hwr_selftests *tests) {
 
 // Whether the back end lists nothing only because none of its cards is this job's.
 static bool is_kept_from_job(const hwr_run *run, const hwr_selftests *tests) {
+    // Then the account lacks a group, which its owner would want to mend.
+    bool is_denied = tests->cards.control_node == HWR_NODE_DENIED;
     for (size_t i = 0; i < tests->cards.count; i++) {
-        if (tests->cards.cards[i].render_node == HWR_NODE_DENIED) {
-            return false; // the account lacks a group, which its owner would want to mend
-        }
+        is_denied |= tests->cards.cards[i].render_node == HWR_NODE_DENIED;
     }
-    return !tests->device_count && tests->cards.count &&
+    return !is_denied && !tests->device_count && tests->cards.count &&
            !run->backends[tests->backend].unlisted.missing;
 }
 

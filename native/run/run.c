@@ -32,6 +32,16 @@ bool hwr_run_is_stopped(const hwr_run *run) {
     return run->interrupt || run->trouble;
 }
 
+unsigned hwr_run_count_kept(const hwr_run *run, hwr_backend_id backend, hwr_kept_reason reason) {
+    const hwr_backend_facts *facts = &run->backends[backend];
+    for (size_t i = 0; i < run->devices.count; i++) {
+        if (run->devices.items[i].backend == backend && !facts->device_count) {
+            return 0;
+        }
+    }
+    return facts->unlisted.kept[reason];
+}
+
 size_t hwr_run_most_workers(const hwr_run *run) {
     uint64_t available = hwr_memory_available_bytes(run->plan->job.system_root);
     if (!available || available / WORKER_BYTES > HWR_MAX_DEVICES) {

@@ -38,6 +38,10 @@ void hwr_run_free(hwr_run *run);
 
 bool hwr_run_is_stopped(const hwr_run *run);
 
+// Cards that were not tested for that reason. Those of a back end that failed to list any are not
+// among them, as the report tells of that.
+unsigned hwr_run_count_kept(const hwr_run *run, hwr_backend_id backend, hwr_kept_reason reason);
+
 // As many as the host has memory for.
 size_t hwr_run_most_workers(const hwr_run *run);
 

@@ -190,7 +190,13 @@ static bool counted_ecc_errors(const hwr_device_record *pass, hwr_test test) {
     }
 }
 
+// A fault whose evidence is gone may have been in a reading, or in any part of the memory.
 static bool passed_every_test(const hwr_device_record *pass) {
+    bool has_read_sensors = pass->gpu && !pass->gpu->sensor_failure;
+    bool has_tested_most = pass->memory && pass->memory->share_percent >= 50;
+    if (pass->backend != HWR_BACKEND_CPU && !(has_read_sensors && has_tested_most)) {
+        return false;
+    }
     for (hwr_test test = HWR_TEST_SELF; test < HWR_TEST_END; test++) {
         bool applies = test != HWR_TEST_INVENTORY || pass->backend != HWR_BACKEND_CPU;
         if (applies && !hwr_attempts_passed(&pass->attempts, test, HWR_MEANS_NATIVE)) {

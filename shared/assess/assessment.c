@@ -42,11 +42,7 @@ static void add_memory_errors(hwr_assessment *a, hwr_problem problem,
 static void add_failure(hwr_assessment *a, hwr_problem problem) {
     const hwr_device_record *device = problem.device;
     unsigned missing = problem.attempt->symptoms.missing_gpus;
-    // One that the system still shows is lost. Otherwise only --expect-gpus says that it exists.
-    if (problem.kind == HWR_PROBLEM_MISSING_GPUS &&
-        problem.attempt->symptoms.cause != HWR_CAUSE_DEVICE_LOST) {
-        problem.blame = HWR_BLAME_CARD_OR_JOB;
-    }
+    problem.blame = hwr_blame_for(problem.kind, problem.attempt);
     hwr_assessment_add(a, problem);
     if (problem.attempt->means == HWR_MEANS_NATIVE && device->memory &&
         device->memory->errors > 0) {
@@ -89,8 +85,8 @@ static void add_gap(hwr_assessment *a, hwr_problem problem) {
     if (problem.attempt->reason == HWR_REASON_MEMORY_IN_USE && memory &&
         !isnan(memory->in_use_percent)) {
         add_with(a, problem,
-                 (hwr_particulars){"{device} had {0}% of its memory in use, which could not be "
-                                   "tested.",
+                 (hwr_particulars){"{device} had {0}% of its memory in use or refused, so that "
+                                   "could not be tested.",
                                    {memory->in_use_percent}});
         return;
     }

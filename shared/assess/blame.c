@@ -81,6 +81,17 @@ hwr_problem_kind hwr_blame_failure(const hwr_attempt *failed, bool has_architect
     return HWR_PROBLEM_OF_CAUSE(cause);
 }
 
+hwr_blame hwr_blame_for(hwr_problem_kind kind, const hwr_attempt *failed) {
+    // A GPU that the system still shows is lost. Otherwise only --expect-gpus says that it exists.
+    bool is_only_expected =
+        kind == HWR_PROBLEM_MISSING_GPUS && failed->symptoms.cause != HWR_CAUSE_DEVICE_LOST;
+    // A driver or a library may need longer to start than --timeout allows.
+    bool is_slow_start = kind == HWR_PROBLEM_OF_CAUSE(HWR_CAUSE_TIMED_OUT) &&
+                         (came_before_any_work(failed) ||
+                          failed->symptoms.operation == HWR_OPERATION_LOAD_MATRIX_LIBRARY);
+    return is_only_expected || is_slow_start ? HWR_BLAME_CARD_OR_JOB : hwr_kind_about(kind)->blame;
+}
+
 static bool tested_a_separate_card(const hwr_contents *contents) {
     HWR_EACH_DEVICE(device, contents) {
         if (device->role == HWR_ROLE_SELECTED &&

@@ -30,7 +30,7 @@ hwr_names hwr_status_meanings = {
     "There is no report here.",
     "Something that was asked for was not tested, which says nothing of the hardware.",
     "This was imported from another tool, so no test ran.",
-    "A report shows a fault or a set-up that cannot be used, and no pass answers it.",
+    "A report shows a failure, and no pass answers it.",
     "The latest report says that the test passed.",
     "Each failure of one author has a later pass that answers it.",
     NULL,

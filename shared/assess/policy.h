@@ -7,7 +7,7 @@
 // Whose trouble it is, worst first.
 typedef enum {
     HWR_BLAME_CARD = 1,
-    HWR_BLAME_CARD_OR_JOB, // fewer cards than were expected: they are gone, or the number is wrong
+    HWR_BLAME_CARD_OR_JOB, // the card's, unless an option such as --expect-gpus is wrong
     HWR_BLAME_PLATFORM,
     HWR_BLAME_INSTALL,
     HWR_BLAME_JOB,

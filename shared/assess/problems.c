@@ -126,7 +126,7 @@ static const hwr_problem_row kinds[HWR_PROBLEM_END] = {
     READING(FAILED_REMAP, CARD, "{device} could not retire bad memory",
         "A reset will not mend that: have it replaced."),
     READING(MISSED_THRESHOLD, CARD, "{device} missed the site's threshold",
-        "See that the card is idle, and run again.", .evidence = "benchmarks.missed_thresholds"),
+        "See that the device is idle, and run again.", .evidence = "benchmarks.missed_thresholds"),
 
     REASON(INTERRUPTED, "the run was interrupted", NULL, "Run it again, to its end."),
     REASON(KILLED, "the test of {device} was ended from outside",

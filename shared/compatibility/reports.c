@@ -33,7 +33,8 @@ static void fill_outcome(const char **cells, const hwr_claim *claim) {
     const hwr_policy *policy = hwr_policy_for(claim->blame);
     const hwr_problem *problem = problem_of(claim);
     cells[HWR_CELL_STATUS] = hwr_term_name(hwr_status_names, hwr_claim_status(claim));
-    cells[HWR_CELL_VERDICT] = hwr_term_name(hwr_verdict_names, policy->verdict);
+    cells[HWR_CELL_VERDICT] = hwr_term_name(
+        hwr_verdict_names, claim->is_excused ? HWR_VERDICT_UNUSABLE : policy->verdict);
     if (claim->account.assessment->contents->imported_from) {
         cells[HWR_CELL_RESULT] = hwr_term_name(hwr_result_names, HWR_RESULT_NOT_RUN);
         return;

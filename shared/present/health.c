@@ -116,7 +116,7 @@ static void put_gaps(hwr_screen screen, const hwr_contents *contents, unsigned h
     for (size_t gap = 0; gap < HWR_COUNT_OF(gaps); gap++) {
         put_gap(screen, contents, gap);
     }
-    if (contents->outcome.result == HWR_RESULT_FAILED) {
+    if (contents->outcome.result == HWR_RESULT_FAILED && contents->outcome.device) {
         hwr_text_put(screen.text, "  Anything more on a device after it failed.\n");
     }
     hwr_screen_wrap(screen, HWR_VERDICT_NONE,

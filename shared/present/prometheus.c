@@ -60,7 +60,11 @@ static void put_assessment(hwr_text *text, const hwr_assessment *assessment) {
 static void put_devices(hwr_text *text, const hwr_assessment *assessment) {
     metric passed = {text, "device_passed", "1 if its verdict is ok or warning, and 0 otherwise."};
     HWR_EACH_DEVICE(device, assessment->contents) {
-        if (device->role <= HWR_ROLE_SOUGHT && device->attempts.count) {
+        // A failure of no one device neither accuses this one nor lets it pass.
+        bool is_known =
+            hwr_verdict_of(hwr_assessment_blame_on(assessment, device)) < HWR_VERDICT_WARNING ||
+            hwr_verdict_of(hwr_assessment_blame_on(assessment, NULL)) >= HWR_VERDICT_WARNING;
+        if (device->role <= HWR_ROLE_SOUGHT && device->attempts.count && is_known) {
             const char *model = device->hardware.model;
             put_sample(&passed, hwr_account_is_pass((hwr_account){assessment, device}),
                        "{device=\"%s\",model=\"%s\"}", device->name, model ? model : "");

@@ -13,7 +13,9 @@
 static void add_verdict(hwr_figures *figures, const hwr_device_record *device) {
     hwr_verdict own = hwr_verdict_of(hwr_assessment_blame_on(figures->assessment, device));
     hwr_verdict anyones = hwr_verdict_of(hwr_assessment_blame_on(figures->assessment, NULL));
-    if (anyones < own && anyones < HWR_VERDICT_WARNING) {
+    bool may_be_its_own =
+        anyones < HWR_VERDICT_WARNING || figures->assessment->contents->removed_verdict;
+    if (anyones < own && may_be_its_own) {
         hwr_figure_word(figures, anyones == HWR_VERDICT_UNTESTED ? "untested" : "unknown");
     } else {
         hwr_figure_mark(figures, true, own);

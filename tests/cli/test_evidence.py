@@ -138,6 +138,12 @@ class IntegratedGraphics(Runs):
             done = machine.run(device, fault="cudaGetDeviceCount:999", integrated=1, fp16=0)
             self.assert_verdict(done, "unusable", {kind: ["cuda"]})
 
+    def test_nor_for_a_card_that_the_account_may_not_open(self):
+        machine = self.machine().cuda(None).card("cuda", node=0).xpu().card("xpu", address=IN_PROCESSOR)
+        done = machine.run("all", fault="cudaGetDeviceCount:100", integrated=1, fp16=0)
+        self.assert_verdict(done, "unusable", {"permission_denied": ["cuda"]})
+        self.assertNotIn("was not tested", done.stderr)
+
     def test_auto_takes_a_separate_card_of_a_later_back_end(self):
         machine = self.machine().rocm(lt=False, blas=False).card("rocm", address=IN_PROCESSOR).xpu().card("xpu")
         self.report_of(machine.run("auto", fp16=0), selected_device="xpu:0")

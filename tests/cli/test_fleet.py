@@ -203,6 +203,11 @@ class Answers(FleetCase):
         self.assert_drains(files, "", "--thresholds", site, exits=1)
         self.assert_drains({**files, "n1.txt": made_on(23, measured())}, "", "--thresholds", site)
 
+    def test_what_was_not_done_stays_until_that_test_is_run(self):
+        cut_short = changed(PASS, incomplete=[{"device": "cuda:0", "test": "memory_test", "reason": "interrupted"}])
+        for later, exits in [(PASS, 1), (MEMORY_PASS, 0)]:
+            self.assert_drains({"old/n1.json": made_on(1, cut_short), "n1.json": made_on(2, later)}, "", exits=exits)
+
     def test_a_warning_lasts_until_the_next_test(self):
         files = {"old/n1.json": made_on(24, WITH_A_WARNING), "n1.json": made_on(25, with_gpus(2))}
         self.assert_drains(files, "", "--fail-on", "warning")
@@ -232,6 +237,18 @@ class JobAtFault(FleetCase):
         self.assert_drains({**files, "n3.json": PASS}, "n1,n2")
         self.assert_drains({**files, "n3.json": changed(NO_DRIVER, failure_cause="driver_mismatch")}, "n3")
         self.assert_drains({"n1.json": FAILURE, "n2.json": FAILURE}, "n1,n2")
+
+    def test_a_timeout_that_no_driver_starts_within(self):
+        slow = changed(NO_DRIVER, failure_cause="timed_out", vendor_code=None)
+        self.assert_drains({"n1.json": slow, "n2.json": slow}, "", exits=1)
+        self.assert_drains({"n1.json": slow, "n2.json": slow, "n3.json": PASS}, "n1,n2")
+        hung = changed(FAILURE, failure_cause="timed_out")
+        self.assert_drains({"n1.json": hung, "n2.json": hung}, "n1,n2")
+
+    def test_a_node_with_no_gpu_is_named_whatever_was_expected(self):
+        none = changed(NO_DRIVER, requested_device="all", failure_cause="no_device", missing_gpus=8)
+        self.assert_drains({"n1.json": short_of(8, 4), "n2.json": short_of(8, 4), "n3.json": none}, "n3")
+        self.assert_drains({"n1.json": none, "n2.json": none}, "", exits=1)
 
     def test_a_pytorch_that_runs_nowhere(self):
         files = {"n1.json": fixture("v0.2/pytorch-lacks-cuda"), "n2.json": fixture("v0.2/pytorch-lacks-cuda")}

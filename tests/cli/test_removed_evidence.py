@@ -2,7 +2,7 @@
 import json
 import random
 
-from assessed import CASES, ECC, ON_A_CARD, OVERRIDDEN, passed_over, with_gpus
+from assessed import CASES, ECC, ON_A_CARD, OVERRIDDEN, passed_over, with_gpus, with_speeds
 from mutations import paths
 from samples import FAILURE, PASS, changed, thread
 from support import IS_SANITIZED, ROOT, Case, assessment_of, hwreport, main, sanitize, validate
@@ -120,9 +120,23 @@ class RemovedEvidence(Case):
             posts = thread(("ann", failure), ("ann", changed(later, report_id="00c0ffee0009")))
             self.assertEqual(validate(posts)["status"], status)
 
+    def test_a_fault_with_no_evidence_is_answered_only_by_a_whole_check(self):
+        def check(share, **gpu):
+            return changed(with_gpus(gpu), report_id="00c0ffee0009",
+                           memory_test=[{"device": "cuda:0", "tested_gib": 9, "errors": 0, "share_percent": share}],
+                           benchmarks=with_speeds(compute={"fp32": {"tflops": 9}}, soak={"duration_s": 60})["benchmarks"])
+        for later, status in [(check(96, temperature_c=40), "resolved_for_reporter"), (check(1), "reported_failure"),
+                              (check(96, sensor_failure="runtime_missing"), "reported_failure")]:
+            self.assertEqual(validate(thread(("ann", self.kept(ECC, "--minimal")), ("ann", later)))["status"], status)
+
+    def test_a_device_whose_evidence_went_is_neither_accused_nor_cleared(self):
+        for report in (ECC, with_gpus({"temperature_c": 105})):
+            self.assertIn("cuda:0  unknown", hwreport("show", "-", stdin=self.kept(report, "--minimal")).stdout)
+
     def test_the_metrics_follow_the_verdict(self):
         metrics = hwreport("show", "--format", "prometheus", "-", stdin=self.kept(ECC, "--minimal")).stdout
         self.assertRegex(metrics, r'(?m)^hwreport_verdict\{.*verdict="faulty".*\} 1$')
+        self.assertNotIn("device_passed", metrics)
 
 
 if __name__ == "__main__":
