@@ -37,7 +37,7 @@ endfunction()
 
 # The page must be small, and the tool for Node reads whole projects' issues.
 add_module(hwreport -Oz -flto)
-add_module(tool -O2 -mbulk-memory)
+add_module(tool -O3 -flto -mbulk-memory)
 set(HWR_WASM "${CMAKE_CURRENT_BINARY_DIR}/hwreport.wasm" CACHE INTERNAL "")
 add_custom_target(hwr_wasm DEPENDS "${HWR_WASM}")
 
