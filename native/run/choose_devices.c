@@ -32,7 +32,9 @@ static void add_device(hwr_run *run, const hwr_tested *device) {
 
 // A failure that has no device. GPUs that are not there have no index, so it is the back end's.
 static hwr_symptoms *add_refusal(hwr_run *run, const hwr_tested *sibling, hwr_cause cause) {
-    run->devices.count -= run->devices.count == HWR_MAX_DEVICES; // a failure must not be left out
+    if (run->devices.count >= HWR_MAX_DEVICES) { // a failure must not be left out
+        run->devices.count = HWR_MAX_DEVICES - 1;
+    }
     hwr_tested *refused = &run->devices.items[run->devices.count++];
     *refused = (hwr_tested){.attempts = {{hwr_attempt_refused(cause)}, 1}};
     if (sibling && sibling->backend) {

@@ -45,13 +45,14 @@
 // each reason why a test was not done.
 #define HWR_LAST_CAUSE ((int)HWR_CAUSE_END - 1)
 #define HWR_LAST_CATEGORY (HWR_LAST_CAUSE + (int)HWR_CATEGORY_END - 1)
+#define HWR_LAST_REASON (HWR_LAST_CATEGORY + (int)HWR_REASON_END - 1)
 #define HWR_PROBLEM_OF_CAUSE(cause) ((hwr_problem_kind)(cause))
 #define HWR_PROBLEM_OF_CATEGORY(category) ((hwr_problem_kind)(HWR_LAST_CAUSE + (int)(category)))
 #define HWR_PROBLEM_OF_REASON(reason) ((hwr_problem_kind)(HWR_LAST_CATEGORY + (int)(reason)))
 
 typedef enum { // NOLINT(cert-int09-c,readability-enum-initial-value): it leaves room for those
     HWR_PROBLEM_NONE,
-    HWR_PROBLEM_LAST_REASON = HWR_LAST_CATEGORY + (int)HWR_REASON_END - 1,
+    HWR_PROBLEM_LAST_REASON = HWR_LAST_REASON,
     HWR_OTHER_PROBLEMS(HWR_TERM_CONSTANT)
     HWR_PROBLEM_END,
 } hwr_problem_kind;
