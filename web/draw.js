@@ -8,7 +8,8 @@
 /** @typedef {{place: string, kind: string, before: string, match: string, after: string}} Mark */
 /** @typedef {{tone: string, headline: string, details: string}} Outcome */
 /** @typedef {Outcome & {number: number, picked: boolean, valid: boolean, place: string, byline: string}} Entry */
-/** @typedef {{status: string, validity: string, valid: boolean, isInvalid: boolean, count: number, isIssue: boolean, reports: Entry[]}} Thread */
+/** @typedef {{status: string, validity: string, valid: boolean, isInvalid: boolean}} Status */
+/** @typedef {Status & {count: number, isIssue: boolean, reports: Entry[]}} Thread */
 /** @typedef {{happened: string, tryNext: string}} Advice */
 /** @typedef {{tone: string, label: string, codes: string, title: string, advice: Advice[]}} Problem */
 /** @typedef {{text: string, tone?: string}} Cell */

@@ -15,13 +15,13 @@ const filePicker = /** @type {HTMLInputElement} */ (byId("file"));
 const exampleText = atob(byId("example-report").textContent ?? "");
 const core = await loadCore(Uint8Array.from(atob(byId("wasm").textContent ?? ""), (c) => c.charCodeAt(0)));
 
-// The tab's history has the names of the switches that are off, so that they outlast a reload.
-const session = new Session(core, history.state?.drops ?? []);
+const session = new Session(core);
 /** @type {{name: string, bytes: Uint8Array} | null} */
 let file = null; // which is the input whenever the paste box is empty
 /** @type {View | null} */
 let view = null;
 let loadedText = "";
+let textAside = ""; // what the paste box held before a file took its place
 let loads = 0; // so that a slow file cannot replace what came after it
 
 /** @param {string} words */
@@ -100,7 +100,7 @@ function load() {
   byId("example-notice").hidden = text !== exampleText.trim();
   byId("cleaning").hidden = !byId("cleaning").textContent || text !== paste.defaultValue.trim();
   byId("source").hidden = !file;
-  byId("back").hidden = !text;
+  Object.assign(byId("back"), { hidden: !text && !textAside, textContent: text ? "Back to the file" : "Back to the text" });
   byId("file-name").textContent = text ? `${file?.name} is set aside.` : `Showing ${file?.name}.`;
 }
 
@@ -108,6 +108,11 @@ function load() {
 function replacePasted(text) {
   paste.value = text;
   load();
+}
+
+function showFile() {
+  if (paste.value.trim()) textAside = paste.value;
+  replacePasted("");
 }
 
 /**
@@ -120,9 +125,9 @@ async function loadFile(picked) {
   const bytes = await picked.slice(0, core.maxInputBytes + 1).arrayBuffer().catch(() => null);
   if (thisLoad !== loads) return;
   filePicker.value = ""; // or picking the same file again would be no change
-  file = bytes && { name: picked.name, bytes: new Uint8Array(bytes) };
-  replacePasted("");
-  if (!bytes) tell("That file could not be read.");
+  if (!bytes) return tell("That file could not be read.");
+  file = { name: picked.name, bytes: new Uint8Array(bytes) };
+  showFile();
 }
 
 /** @param {HTMLElement} holder of the text, which is selected if the browser keeps the clipboard from the page */
@@ -151,14 +156,13 @@ function download() {
  */
 function dropExactly(names, brought) {
   update(() => session.dropExactly(names));
-  history.replaceState({ drops: names }, "");
   showChoices(brought);
 }
 
 /** @param {string} name */
 function switchOn(name) {
   const { needs, brings } = view?.report?.groups.find((group) => group.switch?.name === name)?.switch ?? {};
-  dropExactly([...session.drops].filter((each) => each !== name && each !== needs), brings);
+  dropExactly(session.drops.filter((each) => each !== name && each !== needs), brings);
 }
 
 /** @type {Record<string, () => unknown>} */
@@ -169,14 +173,12 @@ const buttons = {
   },
   clear() {
     file = null;
+    textAside = "";
     session.clear();
     replacePasted("");
     paste.focus();
   },
-  back() {
-    replacePasted("");
-    paste.focus();
-  },
+  back: () => (paste.value.trim() ? showFile() : replacePasted(textAside)),
   copy: () => copy(byId("output")),
   "copy-issue": () => copy(byId("issue-text")),
   download,
@@ -219,5 +221,15 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
 // `hwreport review FILE` puts a report in the text area, and a user may be quicker than the core.
 byId("cleaning").replaceChildren(...drawWords(byId("cleaning").textContent ?? ""));
 load();
+
+// The page stores nothing, so after a reload it cannot know what was chosen. It takes the least.
+const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+if (navigation.type !== "navigate") {
+  session.hasChosen = true;
+  if (view?.report) {
+    buttons.minimal();
+    tell("The page was loaded again, so every optional part is off. Choose again.");
+  }
+}
 loadFile(filePicker.files?.[0]);
 document.querySelector("main")?.removeAttribute("aria-busy");

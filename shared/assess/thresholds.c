@@ -69,10 +69,13 @@ bool hwr_thresholds_are_set(const hwr_thresholds *thresholds) {
 
 hwr_threshold_result hwr_threshold_judge(const hwr_benchmark *speeds, hwr_figure_id figure,
                                          double minimum) {
-    if (speeds && !hwr_benchmark_is_judged(speeds, figure)) {
+    if (!speeds) {
+        return HWR_THRESHOLD_UNMEASURED;
+    }
+    if (!hwr_benchmark_is_judged(speeds, figure)) {
         return HWR_THRESHOLD_TOO_SMALL;
     }
-    double measured = speeds ? hwr_benchmark_figure(speeds, figure) : NAN;
+    double measured = hwr_benchmark_figure(speeds, figure);
     if (isnan(measured)) {
         return HWR_THRESHOLD_UNMEASURED;
     }

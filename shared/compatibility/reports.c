@@ -86,9 +86,8 @@ typedef struct {
 } typed_model;
 
 static typed_model typed_model_of(const hwr_thread *thread) {
-    bool may_be_used = thread->typed_model && !thread->reporter_gives_away;
-    typed_model typed = {may_be_used ? hwr_gpu_name_backend(thread->typed_model)
-                                     : HWR_BACKEND_NONE};
+    typed_model typed = {thread->typed_model ? hwr_gpu_name_backend(thread->typed_model)
+                                             : HWR_BACKEND_NONE};
     if (typed.backend) {
         snprintf(typed.cell, sizeof typed.cell, "%s" HWR_TYPED, thread->typed_model);
     }
@@ -117,7 +116,6 @@ static void add_claim(hwr_table_rows *rows, const hwr_claim *claim, typed_model 
     row.has_author = claim->entry->author != NULL;
     row.is_excused = claim->is_excused;
     row.is_resolved = claim->is_resolved;
-    row.hides_link |= claim->entry->is_beside_private_data;
     row.is_hidden = !hwr_entry_counts(claim->entry);
     hwr_table_rows_add(rows, row);
 }
@@ -132,7 +130,7 @@ static void add_form_alone(hwr_table_rows *rows, const hwr_thread *thread,
                   [HWR_CELL_RUN] = thread->link},
         .thread = rows->count,
         .report = rows->count,
-        .hides_link = thread->reporter_gives_away};
+        .is_beside_private_data = thread->private_places};
     hwr_table_rows_add(rows, row);
 }
 
@@ -142,7 +140,7 @@ void hwr_table_rows_add_thread(hwr_table_rows *rows, hwr_review *review, const c
     typed_model typed = typed_model_of(thread);
     const size_t first_row = rows->count;
     hwr_table_row row = {.cells = {[HWR_CELL_LINK] = thread->link, [HWR_CELL_ISSUE] = issue_url},
-                         .hides_link = thread->reporter_gives_away,
+                         .is_beside_private_data = thread->private_places,
                          .thread = first_row,
                          .issue_reports = thread->entry_count};
     hwr_text run = {0};

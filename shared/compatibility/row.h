@@ -35,7 +35,7 @@ typedef enum {
 
     // These are never written.
     HWR_CELL_RUN,       // equal for copies of one report
-    HWR_CELL_ISSUE,     // the address of the issue, for a comment that came without it
+    HWR_CELL_ISSUE,     // the address of its issue, whose parts may come apart
     HWR_CELL_MODEL_KEY, // equal for the spellings of one model
     HWR_CELL_END,
 } hwr_cell;
@@ -48,8 +48,8 @@ typedef struct {
     size_t answered_by; // the index of a later pass, or 0
     size_t issue_reports;
     bool has_author, is_hidden, is_excused;
-    bool hides_link;  // as private data stands there
-    bool is_resolved; // its author has failures, and each has an answer
+    bool is_beside_private_data; // anywhere in its issue, so it has no link and nothing typed
+    bool is_resolved;            // its author has failures, and each has an answer
 } hwr_table_row;
 
 typedef struct {
@@ -71,9 +71,13 @@ void hwr_table_rows_free(hwr_table_rows *rows);
 bool hwr_table_rows_add_evidence(hwr_table_rows *rows, const char *text, size_t length,
                                  hwr_text *words);
 
-// Hides the rows of comments on the issues of `declined`, which it sorts. Returns how many reports
-// that was.
-size_t hwr_table_rows_hide_declined(hwr_table_rows *rows, hwr_table_rows *declined);
+// What one part of an issue shows holds for its other parts. These are lists of such issues.
+typedef struct {
+    hwr_table_rows declined, with_private_data;
+} hwr_marked_issues;
+
+// Sorts the lists, and marks their issues' rows. Returns how many reports it hid.
+size_t hwr_table_rows_mark(hwr_table_rows *rows, hwr_marked_issues *issues);
 
 // Hides copies and resolved failures, and sorts. Returns how many rows show; those come first.
 size_t hwr_table_rows_settle(hwr_table_rows *rows);

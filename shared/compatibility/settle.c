@@ -96,11 +96,10 @@ static void fold_resolved_failures(hwr_table_rows *rows) {
                 hwr_term_name(hwr_status_names, HWR_STATUS_RESOLVED_FOR_REPORTER);
         }
         row->is_hidden |= row->answered_by && (row->is_resolved || row->is_excused);
-        if (row->cells[HWR_CELL_TYPED_MODEL]) {
-            row->cells[HWR_CELL_MODEL] = row->cells[HWR_CELL_TYPED_MODEL];
-        }
-        if (row->hides_link) {
+        if (row->is_beside_private_data) {
             row->cells[HWR_CELL_LINK] = NULL;
+        } else if (row->cells[HWR_CELL_TYPED_MODEL]) {
+            row->cells[HWR_CELL_MODEL] = row->cells[HWR_CELL_TYPED_MODEL];
         }
     }
 }
@@ -123,23 +122,33 @@ static int compare_issues(const void *left, const void *right) {
     return length == others ? strncmp(a, b, length) : (length > others) - (length < others);
 }
 
-size_t hwr_table_rows_hide_declined(hwr_table_rows *rows, hwr_table_rows *declined) {
-    size_t reports = 0;
-    rows->out_of_memory |= declined->out_of_memory;
-    if (!declined->count) {
-        return 0;
+static void sort_issues(hwr_table_rows *issues) {
+    if (issues->count) {
+        qsort(issues->items, issues->count, sizeof *issues->items, compare_issues);
     }
-    qsort(declined->items, declined->count, sizeof *declined->items, compare_issues);
+}
+
+static bool is_among(const hwr_table_row *row, const hwr_table_rows *issues) {
+    return row->cells[HWR_CELL_ISSUE] && issues->count &&
+           bsearch(row, issues->items, issues->count, sizeof *row, compare_issues);
+}
+
+size_t hwr_table_rows_mark(hwr_table_rows *rows, hwr_marked_issues *issues) {
+    size_t hidden = 0;
+    rows->out_of_memory |=
+        issues->declined.out_of_memory || issues->with_private_data.out_of_memory;
+    sort_issues(&issues->declined);
+    sort_issues(&issues->with_private_data);
     for (size_t i = 0; i < rows->count; i++) {
         hwr_table_row *row = &rows->items[i];
-        if (row->cells[HWR_CELL_ISSUE] &&
-            bsearch(row, declined->items, declined->count, sizeof *row, compare_issues)) {
-            reports += row->report == i && !row->is_hidden;
+        row->is_beside_private_data |= is_among(row, &issues->with_private_data);
+        if (is_among(row, &issues->declined)) {
+            hidden += row->report == i && !row->is_hidden;
             row->is_hidden = true;
             row->cells[HWR_CELL_RUN] = NULL;
         }
     }
-    return reports;
+    return hidden;
 }
 
 size_t hwr_table_rows_settle(hwr_table_rows *rows) {

@@ -92,15 +92,14 @@ static void add_thread(const input *in, const hwr_issue *issue, hwr_review *revi
             end_with_place(&in->table->words, review, entry->origin, entry->line);
         }
     }
-    const char *address = issue->api_url ? issue->api_url : issue->url;
-    hwr_table_rows_add_thread(rows, review, issue->is_comment ? address : NULL);
+    hwr_table_rows_add_thread(rows, review, issue->api_url ? issue->api_url : issue->url);
     bool has_rows = rows->count > first_row;
     if (!has_rows && !review->entry_count && issue->parts->origin.issue) {
         in->table->without_report++; // most of a project's issues are about something else
     } else if (!has_rows && !review->entry_count) {
         hwr_text_put(leave_out(in, issue, link), "no report\n");
     }
-    if (has_rows && review->marks.count) {
+    if ((has_rows || issue->is_comment) && review->marks.count) {
         tell_of_private_data(tell(in, "no link", issue, link), review);
     }
     if (has_rows && issue->may_lack_comments) {
@@ -123,14 +122,12 @@ static bool has_unscanned_post_of_reporter(const hwr_review *review) {
     return false;
 }
 
-// Its comments may come apart from it, before or after, and name it by either address.
-static void decline(const input *in, const hwr_issue *issue, const char *link) {
+// Its other parts may come before or after, and name it by either address.
+static void remember(hwr_table_rows *issues, const hwr_issue *issue) {
     const char *addresses[] = {issue->url, issue->api_url};
-    hwr_text_put(leave_out(in, issue, link), "its author has not ticked " BOX "\n");
     for (size_t i = 0; i < HWR_COUNT_OF(addresses); i++) {
-        if (addresses[i] && !issue->is_comment) {
-            hwr_table_rows_add(&in->table->declined,
-                               (hwr_table_row){.cells[HWR_CELL_ISSUE] = addresses[i]});
+        if (addresses[i]) {
+            hwr_table_rows_add(issues, (hwr_table_row){.cells[HWR_CELL_ISSUE] = addresses[i]});
         }
     }
 }
@@ -145,8 +142,14 @@ static bool add_issue(const hwr_issue *issue, void *context) {
     in->table->rows.out_of_memory |= review.findings.out_of_memory;
     bool goes_on = !in->is_too_full && !in->table->rows.out_of_memory;
     const hwr_thread *thread = goes_on ? review.threads : NULL;
+    if (thread && thread->private_places) {
+        remember(&in->table->marked.with_private_data, issue);
+    }
     if (thread && thread->declines_listing) {
-        decline(in, issue, thread->link);
+        hwr_text_put(leave_out(in, issue, thread->link), "its author has not ticked " BOX "\n");
+        if (!issue->is_comment) {
+            remember(&in->table->marked.declined, issue);
+        }
     } else if (thread && has_unscanned_post_of_reporter(&review)) {
         hwr_text_put(leave_out(in, issue, thread->link), PAST_LIMIT "\n");
         in->table->met_limit = true;
@@ -254,7 +257,7 @@ hwr_answer hwr_table_finish(hwr_table *table, hwr_table_form form) {
         answer.exit_status = table->members_status ? table->members_status : HWR_EXIT_FAILED;
     }
     if (answer.exit_status == HWR_EXIT_OK) {
-        size_t declined = hwr_table_rows_hide_declined(&table->rows, &table->declined);
+        size_t declined = hwr_table_rows_mark(&table->rows, &table->marked);
         table->left_out += declined;
         if (declined) {
             hwr_text_format(&answer.words,
@@ -283,7 +286,8 @@ hwr_answer hwr_table_finish(hwr_table *table, hwr_table_form form) {
 
 void hwr_table_free(hwr_table *table) {
     hwr_table_rows_free(&table->rows);
-    hwr_table_rows_free(&table->declined);
+    hwr_table_rows_free(&table->marked.declined);
+    hwr_table_rows_free(&table->marked.with_private_data);
     hwr_text_free(&table->words);
     *table = (hwr_table){0};
 }

@@ -7,8 +7,8 @@
 // Zeroed, it is empty. It keeps rows, and no report, so its memory follows their number.
 typedef struct {
     hwr_table_rows rows;
-    hwr_table_rows declined; // the addresses of issues whose authors have opted out
-    hwr_text words;          // what was left out, by link, or else by the input's name
+    hwr_marked_issues marked;
+    hwr_text words; // what was left out, by link, or else by the input's name
     size_t left_out, without_report;
     bool has_text;      // whether any input held more than white space
     bool met_limit;     // and so lacks some input, which the exit status must show

@@ -6,6 +6,7 @@
 #include "intake/tails.h"
 #include "report/field.h"
 
+#include <stddef.h>
 #include <string.h>
 
 // How far past a report's end its lost fields are looked for, and how far they are read. Past the
@@ -258,8 +259,27 @@ static bool take_whole(const hwr_extractor *extractor, marker found, const char 
            (text->damage && key - start < MOST_PREFIX_BYTES && start_of_line(start, key) > start);
 }
 
+// JSON on one line, cut into lines of one length. Its strings then hide the brace that opens it.
+static bool is_in_wrapped_json(const char *whole, const char *key, const char *end) {
+    enum { NARROWEST = 40, WIDEST = 400 };
+    const char *floor = key - whole > 3 * WIDEST ? key - 3 * WIDEST : whole;
+    const char *line = start_of_line(floor, key);
+    const char *above = line > floor ? start_of_line(floor, line - 1) : line;
+    ptrdiff_t width = line - above;
+    if (width < NARROWEST || width > WIDEST || !hwr_holds(above, line, "\", \"")) {
+        return false;
+    }
+    bool is_next_alike =
+        end - line >= width && memchr(line, '\n', (size_t)width) == line + width - 1;
+    return is_next_alike || (above > floor && above - start_of_line(floor, above - 1) == width);
+}
+
 static bool take_fragment(const hwr_extractor *extractor, marker found, const char *key,
                           hwr_cleaned *text) {
+    if (is_in_wrapped_json(extractor->part->text, key, extractor->end)) {
+        *text = (hwr_cleaned){key, key + 1, .damage = HWR_DAMAGE_WRAPPED, .damage_line = 1};
+        return key >= extractor->tail_until;
+    }
     if (found == MARKER_SCHEMA) {
         *text = (hwr_cleaned){key, key + 1, .damage = HWR_DAMAGE_NO_BRACE, .damage_line = 1};
         return key >= extractor->broken_until && is_followed_by_key(key, extractor->end, NULL);

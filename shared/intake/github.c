@@ -1,5 +1,7 @@
 #include "intake/github.h"
 
+#include "report/field.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,14 +40,10 @@ static const cJSON *account_of(const cJSON *post) {
     return author ? author : hwr_json_member(post, "user");
 }
 
-// `gh` puts app/ before a bot that opened an issue, but not before one that comments. A deleted
-// account is app/ alone, empty, null or ghost.
+// `gh` calls a bot app/NAME. A deleted account is app/ alone, empty, null or ghost.
 static const char *author_of(const cJSON *post) {
     const char *login = hwr_json_string(account_of(post), "login");
-    if (login && strncmp(login, "app/", strlen("app/")) == 0) {
-        login += strlen("app/");
-    }
-    return login && *login && strcmp(login, "ghost") != 0 ? login : NULL;
+    return login && !hwr_term_find(HWR_VALUES("", "app/", "ghost"), login) ? login : NULL;
 }
 
 // Two deleted accounts may be two people. An export with no authors at all is like a plain text.

@@ -6,7 +6,6 @@
 typedef struct {
     hwr_entry *entry;
     size_t post;
-    const char *made_at;
 } dated;
 
 static int compare_dated(const void *left, const void *right) {
@@ -14,12 +13,8 @@ static int compare_dated(const void *left, const void *right) {
     if (a->post != b->post) {
         return a->post < b->post ? -1 : 1;
     }
-    int order = strcmp(a->made_at, b->made_at);
+    int order = strcmp(a->entry->made_at, b->entry->made_at);
     return order ? order : (a->entry > b->entry) - (a->entry < b->entry);
-}
-
-static const char *made_at(const hwr_entry *entry) {
-    return hwr_report_is_valid(&entry->report) ? entry->report.contents->generated_at : NULL;
 }
 
 // Those that have a time share out their places, and the others keep theirs.
@@ -31,15 +26,15 @@ void hwr_entries_rank(hwr_review *review, size_t first) {
     for (size_t i = first; i < review->entry_count; i++) {
         entries[i].rank = i;
         post += i > first && !hwr_origins_are_one_post(entries[i - 1].origin, entries[i].origin);
-        if (sorted && made_at(&entries[i])) {
-            sorted[count++] = (dated){&entries[i], post, made_at(&entries[i])};
+        if (sorted && *entries[i].made_at) {
+            sorted[count++] = (dated){&entries[i], post};
         }
     }
     if (count) {
         qsort(sorted, count, sizeof *sorted, compare_dated);
     }
     for (size_t i = first, next = 0; next < count; i++) {
-        if (made_at(&entries[i])) {
+        if (*entries[i].made_at) {
             sorted[next++].entry->rank = i;
         }
     }

@@ -71,14 +71,20 @@ hwr_status hwr_entry_status(const hwr_entry *entry) {
     return hwr_assessment_status(entry->assessment, entry->assessment->blame);
 }
 
+bool hwr_entry_is_copy_of(const hwr_entry *entry, const hwr_entry *original) {
+    return entry->standing == HWR_STANDING_COPY &&
+           strcmp(entry->report.id, original->report.id) == 0;
+}
+
 bool hwr_entries_share_author(const hwr_entry *one, const hwr_entry *other) {
     return one->author && other->author && strcmp(one->author, other->author) == 0;
 }
 
-// The first run of just enough hex digits, which the source's hash has too many for.
+// The first run of just enough hex digits, which the source's hash has too many for. The search
+// ends where another report starts.
 static void find_shown_id(const char *at, const char *end, char id[HWR_REPORT_ID_SIZE]) {
     end = end - at > ID_REACH ? at + ID_REACH : end;
-    for (const char *run = at; at < end; at++) {
+    for (const char *run = at; at < end && !hwr_starts_with(at, end, "\n{"); at++) {
         if (hwr_is_hex(*at)) {
             continue;
         }
@@ -88,6 +94,23 @@ static void find_shown_id(const char *at, const char *end, char id[HWR_REPORT_ID
         }
         run = at + 1;
     }
+}
+
+// Leaves it empty unless `text` starts with a time.
+static void copy_minute(const char *text, char minute[sizeof "2026-12-25T10:53Z"]) {
+    snprintf(minute, sizeof "2026-12-25T10:53Z", "%.16sZ", text ? text : "");
+    if (!hwr_shape_minute.accepts(minute)) {
+        *minute = '\0';
+    }
+}
+
+static const char *find_time_made(const hwr_entry *entry) {
+    static const char key[] = "\"generated_at_utc\":\"";
+    if (entry->report.contents) {
+        return entry->report.contents->generated_at;
+    }
+    const char *found = strstr(hwr_text_string(&entry->identity), key);
+    return found ? found + strlen(key) : NULL;
 }
 
 static void add_entry(const intake *in, const hwr_part *part, hwr_candidate *candidate,
@@ -111,11 +134,8 @@ static void add_entry(const intake *in, const hwr_part *part, hwr_candidate *can
         find_shown_id(candidate->text.start, part->text + part->length, entry.shown_id);
     }
     entry.is_quoted = candidate->quoted;
-    snprintf(entry.posted_at, sizeof entry.posted_at, "%.16sZ",
-             part->posted_at ? part->posted_at : "");
-    if (!hwr_shape_minute.accepts(entry.posted_at)) {
-        *entry.posted_at = '\0';
-    }
+    copy_minute(part->posted_at, entry.posted_at);
+    copy_minute(find_time_made(&entry), entry.made_at);
     bool is_stored = !entry.identity.failed && !report.findings.out_of_memory &&
                      (assessment || !report.contents);
     if (part->author && !candidate->quoted) {
@@ -229,27 +249,12 @@ static void add_part(intake *in, const hwr_part *part) {
     }
 }
 
-static bool is_before(hwr_origin one, hwr_origin other) {
-    return one.kind != other.kind ? one.kind < other.kind : one.comment < other.comment;
-}
-
 static void scan_passages(intake *in) {
     hwr_review *review = in->review;
-    size_t places = review->marks.places, next = in->thread.first_entry;
+    size_t places = review->marks.places;
     hwr_marks_add(&review->marks, in->passages, in->passage_count);
     review->findings.out_of_memory |= review->marks.out_of_memory;
     in->thread.private_places = review->marks.places - places;
-    for (size_t i = 0; i < in->passage_count; i++) {
-        const hwr_passage *passage = &in->passages[i];
-        hwr_origin origin = passage->part->origin;
-        in->thread.reporter_gives_away |= passage->gives_away && !passage->part->is_by_another;
-        for (; passage->gives_away && next < review->entry_count &&
-               !is_before(origin, review->entries[next].origin);
-             next++) {
-            review->entries[next].is_beside_private_data =
-                !is_before(review->entries[next].origin, origin);
-        }
-    }
 }
 
 static void add_parts(intake *in, const hwr_issue *issue) {
@@ -369,9 +374,7 @@ void hwr_review_read(hwr_review *review, const char *bytes, size_t length) {
                              hwr_json_explain(wrapper.status));
         }
     }
-    if (review->thread_count) {
-        judge_threads(review);
-    }
+    judge_threads(review);
     if (review->findings.out_of_memory) {
         hwr_findings_add(&review->findings, HWR_CODE_UNREADABLE, HWR_ACTION_REFUSED, (hwr_place){0},
                          "There is not enough memory to read the input.");

@@ -25,10 +25,10 @@ typedef struct hwr_entry {
     const struct hwr_entry *answered;           // the latest failure that it answers; or NULL
     char *author;                               // NULL if unknown, as for a quoted report
     char posted_at[sizeof "2026-12-25T10:53Z"]; // empty if unknown
+    char made_at[sizeof "2026-12-25T10:53Z"];   // the same; an invalid report may show it too
     char shown_id[HWR_REPORT_ID_SIZE];          // of an invalid report, if it can be made out
     bool is_quoted;
     bool is_by_reporter; // posted by the issue's own author; or the input has no authors
-    bool is_beside_private_data;
     hwr_entry_standing standing;
     // What the report is judged by: its own assessment, or that of its author's fullest copy.
     const hwr_assessment *weighed;
@@ -44,7 +44,6 @@ typedef struct {
     size_t first_entry, entry_count;
     bool says_could_not_run, declines_listing;
     size_t private_places;
-    bool reporter_gives_away; // private data, in the title or in a post of their own
     hwr_status status;
     size_t open_failures;
 } hwr_thread;
@@ -80,6 +79,8 @@ bool hwr_review_was_scanned(const hwr_review *review);
 
 // What the report says by itself. It must have an assessment.
 hwr_status hwr_entry_status(const hwr_entry *entry);
+
+bool hwr_entry_is_copy_of(const hwr_entry *entry, const hwr_entry *original);
 
 // An unknown author is nobody else.
 bool hwr_entries_share_author(const hwr_entry *one, const hwr_entry *other);

@@ -100,6 +100,9 @@ static int compare_by_author(const void *left, const void *right) {
 
 static void tell_mismatch(const hwr_review *review, const hwr_claim *pass, const hwr_claim *failure,
                           hwr_mismatch why) {
+    if (hwr_entry_is_copy_of(pass->entry, failure->entry)) { // its other devices may have passed
+        return;
+    }
     hwr_findings_add(&pass->entry->report.findings, HWR_CODE_NO_ANSWER, HWR_ACTION_NOTED,
                      (hwr_place){.line = pass->entry->line},
                      "This pass does not answer the failure on %s in report %zu: it %s.%s",
@@ -196,12 +199,20 @@ static void tell_of_others_passes(const hwr_review *review, hwr_claims claims) {
 
 // A bad paste decides the status only if it is the reporter's, and they have not replaced it.
 static bool has_deciding_bad_paste(hwr_review *review, const hwr_thread *thread) {
-    bool decides = false, is_replaced = false;
-    for (size_t i = thread->first_entry + thread->entry_count; i-- > thread->first_entry;) {
-        hwr_entry *entry = &review->entries[i];
+    hwr_entry *first = review->entries + thread->first_entry, *end = first + thread->entry_count;
+    size_t replaced_below = 0;
+    for (const hwr_entry *entry = first; entry < end; entry++) {
+        if (entry->is_by_reporter && entry->author && hwr_entry_counts(entry) &&
+            entry->rank > replaced_below) {
+            replaced_below = entry->rank;
+        }
+    }
+    bool decides = false;
+    for (hwr_entry *entry = first; entry < end; entry++) {
         if (hwr_report_is_valid(&entry->report)) {
-            is_replaced |= entry->is_by_reporter && entry->author && hwr_entry_counts(entry);
-        } else if (entry->is_by_reporter && !is_replaced) {
+            continue;
+        }
+        if (entry->is_by_reporter && entry->rank >= replaced_below) {
             decides = true;
         } else {
             hwr_findings_add(&entry->report.findings, HWR_CODE_SET_ASIDE, HWR_ACTION_NOTED,
@@ -246,9 +257,15 @@ static bool is_posted_whole(const hwr_entry *bad, const hwr_entry *end) {
     return false;
 }
 
-static hwr_entry *find_unread_paste(hwr_entry *since, const hwr_entry *end) {
-    for (hwr_entry *entry = since; entry < end; entry++) {
-        if (entry->is_by_reporter && !hwr_report_is_valid(&entry->report) &&
+// One with no time may be the newest of its post, wherever it stands.
+static hwr_entry *find_unread_paste(hwr_review *review, const hwr_thread *thread, size_t since) {
+    hwr_entry *first = review->entries + thread->first_entry, *end = first + thread->entry_count;
+    for (hwr_entry *entry = first; entry < end; entry++) {
+        bool may_be_later =
+            entry->rank >= since ||
+            (!*entry->made_at &&
+             hwr_origins_are_one_post(entry->origin, review->entries[since - 1].origin));
+        if (may_be_later && entry->is_by_reporter && !hwr_report_is_valid(&entry->report) &&
             !is_posted_whole(entry, end)) {
             return entry;
         }
@@ -259,10 +276,9 @@ static hwr_entry *find_unread_paste(hwr_entry *since, const hwr_entry *end) {
 // Withdraws the reporter's resolution if they may have failed again since its last answer. Returns
 // whether that is by a failure that can be read, which no one else's resolution outweighs.
 static bool weigh_doubt(hwr_review *review, const hwr_thread *thread, hwr_claims claims) {
-    const hwr_entry *end = review->entries + thread->first_entry + thread->entry_count;
     size_t since = after_last_answer(thread->first_entry, claims);
     hwr_entry *quoted = find_quoted_failure(claims, since);
-    hwr_entry *doubt = quoted ? quoted : find_unread_paste(review->entries + since, end);
+    hwr_entry *doubt = quoted ? quoted : find_unread_paste(review, thread, since);
     bool is_withdrawn = false;
     for (hwr_claim *claim = claims.items; doubt && claim < claims.items + claims.count; claim++) {
         is_withdrawn |= claim->is_resolved && claim->entry->is_by_reporter;

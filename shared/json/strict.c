@@ -277,8 +277,9 @@ const char *hwr_json_explain(hwr_json_status status) {
     case HWR_JSON_MISSING_COMMA:
         return "A comma is missing before this entry.";
     case HWR_JSON_BAD_STRING:
-        return "Quoted text holds a line break, a control character or a bad escape, or has lost "
-               "its closing quote because the report is cut short.";
+        return "Quoted text holds a line break, as when a pager wraps long lines; or a control "
+               "character "
+               "or a bad escape; or it has lost its closing quote because the JSON is cut short.";
     case HWR_JSON_BAD_NUMBER:
         return "A number is not written as JSON allows, or is too long.";
     case HWR_JSON_TOO_DEEP:

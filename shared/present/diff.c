@@ -64,7 +64,7 @@ static const hwr_entry *find_earlier(const hwr_review *review, const hwr_entry *
     for (const hwr_entry *other = review->entries; other < review->entries + review->entry_count;
          other++) {
         if (other->origin.issue != entry->origin.issue || other->rank >= entry->rank ||
-            !other->report.rebuilt) {
+            !other->report.rebuilt || hwr_entry_is_copy_of(entry, other)) {
             continue;
         }
         int gain = best ? likeness(other, entry) - likeness(best, entry) : 1;

@@ -83,12 +83,16 @@ static bool is_in_doubt(const hwr_review *review, const hwr_entry *entry) {
             status_around(review, entry) == HWR_STATUS_INVALID);
 }
 
-static void write_outcome(hwr_writer *writer, const hwr_review *review, const hwr_entry *entry) {
+// In a list of reports, each speaks for itself.
+static void write_outcome(hwr_writer *writer, const hwr_review *review, const hwr_entry *entry,
+                          bool is_in_list) {
     hwr_summary summary = {0};
     hwr_verdict tone = HWR_VERDICT_UNTESTED;
     if (entry && entry->report.contents) {
-        tone = is_in_doubt(review, entry) ? describe_invalid(&summary, entry)
-                                          : describe_verdict(&summary, review, entry);
+        bool is_invalid =
+            is_in_list ? was_rebuilt_from_damage(&entry->report) : is_in_doubt(review, entry);
+        tone = is_invalid ? describe_invalid(&summary, entry)
+                          : describe_verdict(&summary, review, entry);
     } else if (entry || review->status == HWR_STATUS_INVALID) {
         tone = HWR_VERDICT_UNUSABLE;
         hwr_text_put(&summary.headline, "No report can be made of this");
@@ -128,6 +132,7 @@ static void write_byline(hwr_writer *writer, const hwr_entry *entry) {
     if (contents && contents->generated_at) {
         hwr_text_format(&words, "; run on %.10s", contents->generated_at);
     }
+    hwr_text_put(&words, entry->standing == HWR_STANDING_COPY ? "; a copy of another here" : "");
     hwr_view_write_text(writer, "byline", &words);
 }
 
@@ -168,7 +173,7 @@ static void write_thread(hwr_writer *writer, const hwr_review *review, const hwr
         hwr_write_bool(writer, "valid", hwr_report_is_valid(&entry->report));
         hwr_view_write_place(writer, review, entry->origin, (hwr_place){.line = entry->line}, 0);
         write_byline(writer, entry);
-        write_outcome(writer, review, entry);
+        write_outcome(writer, review, entry, true);
         hwr_write_close(writer, '}');
     }
     hwr_write_close(writer, ']');
@@ -260,7 +265,7 @@ void hwr_command_view(const hwr_review *review, const hwr_choices *choices, hwr_
     const hwr_entry *entry = hwr_choices_pick(choices, review);
     hwr_writer writer = hwr_writer_one_line(&answer->output);
     hwr_write_open(&writer, NULL, '{');
-    write_outcome(&writer, review, entry);
+    write_outcome(&writer, review, entry, false);
     write_alert(&writer, review, entry);
     write_thread(&writer, review, entry);
     hwr_write_bool(&writer, "isDump",

@@ -20,24 +20,27 @@ static bool is_named(const hwr_drops *drops, const char *name) {
     return false;
 }
 
-// A switch is locked when something else took its field away.
-static void open_switch(hwr_writer *writer, const hwr_drops *drops, const char *name, bool kept) {
+// A switch is locked when something else took its field away, or would keep it away.
+static void open_switch(hwr_writer *writer, const hwr_drops *drops, const char *name, bool kept,
+                        bool is_held_off) {
     hwr_write_open(writer, "switch", '{');
     hwr_write_string(writer, "name", name);
-    hwr_write_bool(writer, "locked", !kept && !is_named(drops, name));
+    hwr_write_bool(writer, "locked", !kept && (is_held_off || !is_named(drops, name)));
 }
 
-// A group that gives away the model is on only with `hardware`. Turning it on turns that on too,
-// unless the model was hidden by its own switch.
-static void write_what_it_brings(hwr_writer *writer, const hwr_drops *chosen,
-                                 const hwr_format *format, const char *group) {
-    const char *hardware = hwr_term_name(hwr_group_names, HWR_GROUP_HARDWARE);
+static bool is_model_hidden_by_a_field(const hwr_drops *chosen, const hwr_format *format) {
     for (size_t i = 0; i < chosen->count; i++) {
-        if (strcmp(chosen->names[i], hardware) != 0 &&
+        if (!hwr_term_find(hwr_group_names, chosen->names[i]) &&
             hwr_drops_hide_model(&(hwr_drops){&chosen->names[i], 1}, format)) {
-            return;
+            return true;
         }
     }
+    return false;
+}
+
+// A group that gives away the model is on only with `hardware`, so it turns that on too.
+static void write_what_it_brings(hwr_writer *writer, const hwr_drops *chosen, const char *group) {
+    const char *hardware = hwr_term_name(hwr_group_names, HWR_GROUP_HARDWARE);
     hwr_text words = {0};
     hwr_text_format(&words, "The figures in `%s` give away the GPU's model.", group);
     if (is_named(chosen, hardware)) {
@@ -69,7 +72,8 @@ static void write_row(const hwr_row *row, void *context) {
     hwr_write_bool(view->writer, "kept", row->kept);
     hwr_write_bool(view->writer, "isProminent", strcmp(path, HWR_MODEL_PATH) == 0);
     if (field->group != HWR_GROUP_REQUIRED) {
-        open_switch(view->writer, view->chosen, path, row->kept);
+        open_switch(view->writer, view->chosen, path, row->kept,
+                    is_named(view->chosen, hwr_term_name(hwr_group_names, view->group)));
         hwr_write_close(view->writer, '}');
     }
     hwr_write_close(view->writer, '}');
@@ -87,9 +91,11 @@ static void write_group(hwr_writer *writer, const hwr_report *report, const hwr_
     hwr_write_term(writer, "meaning", hwr_group_meanings, group);
     hwr_write_bool(writer, "kept", view.any_kept);
     if (group != HWR_GROUP_REQUIRED) {
-        open_switch(writer, chosen, name, view.any_kept);
-        if (group >= HWR_GROUP_INVENTORY) {
-            write_what_it_brings(writer, chosen, report->format, name);
+        bool gives_away_model = group >= HWR_GROUP_INVENTORY;
+        open_switch(writer, chosen, name, view.any_kept,
+                    gives_away_model && is_model_hidden_by_a_field(chosen, report->format));
+        if (gives_away_model) {
+            write_what_it_brings(writer, chosen, name);
         }
         hwr_write_close(writer, '}');
     }

@@ -2,7 +2,6 @@
 import itertools
 import json
 import re
-import re
 
 import yaml
 from samples import DBMOE, FAILURE, PASS, changed, fenced, quoted, thread
@@ -60,6 +59,11 @@ class Intake(Case):
                 self.assertEqual({f["severity"] for f in findings_of(verdict)},
                                  {"note"} if name in WITH_A_NOTE else set())
                 self.assertEqual(sanitize(text).stdout, clean)
+
+    def test_one_long_line_that_was_wrapped_is_whole_or_says_so(self):
+        for width in range(60, 133, 3):
+            verdict = validate(re.sub(f"(.{{{width}}})", "\\1\n", json.dumps(FAILURE, sort_keys=True)))
+            self.assertTrue(verdict["valid"] or "wraps long lines" in json.dumps(verdict), (width, verdict))
 
     def test_damage_is_named_with_its_line(self):
         lines = TEXT.splitlines()

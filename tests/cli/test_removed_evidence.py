@@ -122,9 +122,9 @@ class RemovedEvidence(Case):
 
     def test_a_fault_with_no_evidence_is_answered_only_by_a_whole_check(self):
         def check(share, **gpu):
-            return changed(with_gpus(gpu), report_id="00c0ffee0009",
-                           memory_test=[{"device": "cuda:0", "tested_gib": 9, "errors": 0, "share_percent": share}],
-                           benchmarks=with_speeds(compute={"fp32": {"tflops": 9}}, soak={"duration_s": 60})["benchmarks"])
+            speeds = with_speeds(compute={"fp32": {"tflops": 9}}, soak={"duration_s": 60})["benchmarks"]
+            return changed(with_gpus(gpu), report_id="00c0ffee0009", benchmarks=speeds,
+                           memory_test=[{"device": "cuda:0", "tested_gib": 9, "errors": 0, "share_percent": share}])
         for later, status in [(check(96, temperature_c=40), "resolved_for_reporter"), (check(1), "reported_failure"),
                               (check(96, sensor_failure="runtime_missing"), "reported_failure")]:
             self.assertEqual(validate(thread(("ann", self.kept(ECC, "--minimal")), ("ann", later)))["status"], status)

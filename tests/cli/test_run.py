@@ -155,7 +155,8 @@ class Output(Case):
 
     def test_a_terminal_gets_progress_and_colour_and_a_pipe_does_not(self):
         shown = self.on_a_terminal(TERM="xterm", NO_COLOR="")
-        self.assertRegex(shown, r"(?s)\rTesting cpu: .*\x1b\[1;31mVerdict: faulty, because the test of cpu ran out of time")
+        self.assertRegex(shown,
+                         r"(?s)\rTesting cpu: .*\x1b\[1;31mVerdict: faulty, because the test of cpu ran out of time")
         self.assertRegex(shown, r"(?s)\n}\n.*Verdict: faulty.*hwreport review(.*\n){1,3}$")
         self.assertNotIn("\x1b", self.on_a_terminal(TERM="xterm", NO_COLOR="1"))
         piped = run_cpu(env={"TERM": "xterm"}).stderr

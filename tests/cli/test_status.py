@@ -144,12 +144,22 @@ class Statuses(Threads):
         self.assert_status(thread(("ann", fenced(changed(FAILURE, **later)) + fenced(PASS))), FAILED)
         self.assert_status(thread(("ann", changed(PASS, **later)), ("ann", FAILURE)), FAILED)
 
+    def test_a_damaged_report_that_was_edited_in_above_ends_the_resolution(self):
+        mended = fenced(changed(PASS, generated_at_utc="2026-03-15T08:00Z")) + fenced(FAILURE)
+        newest = fenced(again(FAILURE, 9, generated_at_utc="2026-03-16T08:00Z"))
+        for length, status in [(400, "invalid"), (60, PASSED)]:  # the second is cut before its time
+            self.assert_status(thread(("ann", newest[:length] + "\n```\n" + mended)), status)
+        self.assert_status(thread(("ann", mended + CUT.replace("0002", "0009"))), RESOLVED)
+
+    def test_an_export_of_pull_requests_has_no_report(self):
+        self.assertEqual(validate([{**thread(("ann", PASS)), "pull_request": {"url": "x"}}])["status"], "no_report")
+
     def test_deleted_accounts_and_bots(self):
         for gone in ("app/", "", "ghost", None):
             self.assert_status(thread((gone, FAILURE), (gone, PASS)), PASSED, "never for a quote or a deleted account")
             self.assert_status(thread((gone, PASS), (gone, CUT)), PASSED, "not by the issue's author")
-        self.assert_status(thread(("app/lab", FAILURE), ("lab", PASS)), RESOLVED)
-        self.assert_status(thread(("app/lab", FAILURE), ("app/other", PASS)), FAILED)
+        self.assert_status(thread(("app/lab", FAILURE), ("app/lab", PASS)), RESOLVED)
+        self.assert_status(thread(("app/lab", FAILURE), ("lab", PASS)), FAILED)
 
     def test_text_with_no_authors_says_how_to_get_them(self):
         self.assert_status(fenced(FAILURE) + fenced(PASS), PASSED, "gh issue view NUMBER --json url,author")

@@ -265,10 +265,10 @@ class LeftOut(Table):
                          [["left out", LINK + "1"], ["no link", LINK + "2"], ["no link", LINK + "3"]])
         self.assertEqual(counts, "Rows: 3. Left out: 1. Issues without a report: 1.")
 
-    def test_private_data_in_a_strangers_comment_costs_that_comments_link(self):
+    def test_private_data_in_a_strangers_comment_costs_the_issues_link(self):
         issue = thread(("ann", FAILURE), ("bob", "CANARY@hardware:~$ x\n" + fenced(PASS)))
         self.assertEqual([(row["result"], row.get("link")) for row in self.rows(issue)],
-                         [("failed", LINK + "7"), ("passed", None)])
+                         [("failed", None), ("passed", None)])
 
     def test_input_that_a_limit_drops_exits_1(self):
         deep = '{"schema": "hwreport.v1", "x": ' + "[" * 40
@@ -296,6 +296,8 @@ class LeftOut(Table):
         comments = [comment(1, DBMOE), comment(2, again(FAILURE, 2), "pull"), comment(3, NO_DRIVER)]
         for pages in ([issues, comments], [comments, issues]):
             self.assertEqual([row["status"] for row in self.rows(pages)], ["reported_pass"] * 2)
+        for pages in ([post(1, "/home/CANARY/x"), comments[0]], [issues[0], comments[0] | {"body": "/home/CANARY/x"}]):
+            self.assertEqual([row.get("link") for row in self.rows(pages)], [None])
 
     def test_an_unreadable_file_in_a_folder_costs_that_file(self):
         folder = self.folder()

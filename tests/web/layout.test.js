@@ -46,7 +46,8 @@ for (const width of [390, 1280]) {
 
 pageTest("on a phone, all of a device's row is in view", async (page) => {
   await openFile(page, released("eight-gpus"));
-  const edges = await page.locator("#devices tbody :is(th, td)").evaluateAll((all) => all.map((cell) => cell.getBoundingClientRect().right));
+  const edges = await page.locator("#devices tbody :is(th, td)")
+    .evaluateAll((all) => all.map((cell) => cell.getBoundingClientRect().right));
   assert.ok(edges.length > 40 && Math.max(...edges) <= 360);
 }, sized(360, 740));
 

@@ -175,7 +175,7 @@ pageTest("choices last while the report is the same, and a reset is announced", 
   await page.fill("#paste", sample("FAILURE"));
   await page.press("#paste", "Enter");
   assert.match(await output(page), /gpu_model/);
-  assert.ok(await page.getByText("what you switched off is back on").isVisible());
+  assert.ok(await page.getByText("you switched off is back on").isVisible());
 });
 
 pageTest("the report picked in a thread lasts through an edit", async (page) => {
@@ -186,8 +186,9 @@ pageTest("the report picked in a thread lasts through an edit", async (page) => 
   await page.press("#paste", "Enter");
   assert.equal(await output(page), hwreport(issue, "sanitize", "--minimal", "--report", "1", "-"));
   await page.getByRole("radio").last().check();
-  await page.getByRole("radio").first().check();
   assert.ok(await page.locator("#reset").isVisible());
+  await page.getByRole("radio").first().check();
+  assert.equal(await output(page), hwreport(issue, "sanitize", "--minimal", "--report", "1", "-"));
 });
 
 pageTest("a space in the paste box does not discard a file", async (page) => {
@@ -267,17 +268,16 @@ pageTest("a pass with a fault has one headline, and keeps it when the model is h
   assert.match(await page.innerText("#warning"), /^It still gives the verdict faulty/);
 });
 
-pageTest("choices outlast a reload, and going back", async (page) => {
+pageTest("a reload, or going back, brings back nothing unannounced", async (page) => {
   await click(page, "Hide the model");
-  const chosen = await output(page);
-  await page.reload();
-  await page.waitForSelector("main:not([aria-busy])");
-  assert.equal(await output(page), chosen);
-  await page.goto("about:blank");
-  await page.goBack();
-  await page.waitForSelector("main:not([aria-busy])");
-  assert.equal(await output(page), chosen);
-  assert.deepEqual(await page.evaluate(() => history.state), { drops: ["hardware.gpu_model"] });
+  for (const again of [() => page.reload(), () => page.goto("about:blank").then(() => page.goBack())]) {
+    await again();
+    await page.waitForSelector("main:not([aria-busy])");
+    assert.equal(await output(page), hwreport(sample("PASS"), "sanitize", "--minimal", "-"));
+    assert.match(await page.innerText("#feedback"), /loaded again/);
+  }
+  await page.fill("#paste", sample("FAILURE"));
+  assert.ok(await page.locator("#reset").isVisible());
 }, { path: () => reviewCopy(sample("PASS")) });
 
 pageTest("a file that is picked again is read again, and typing only sets it aside", async (page) => {
@@ -296,6 +296,8 @@ pageTest("a file that is picked again is read again, and typing only sets it asi
     await undo();
     assert.equal(await output(page), chosen);
   }
+  await click(page, "Back to the text");
+  assert.equal(await page.inputValue("#paste"), "x");
 });
 
 pageTest("Clear gives a fresh start", async (page) => {
@@ -317,8 +319,7 @@ pageTest("a group that gives away the model says what it brings, and a hidden mo
   assert.match(await page.innerText("#consequence"), /benchmarks give away.*brings hardware.*model is in the output/);
   await click(page, "Hide the model");
   await click(page, "Keep only the minimum");
-  await box(page, "benchmarks").click();
-  assert.doesNotMatch(await output(page), /H100|"benchmarks"|"hardware"/);
+  assert.ok(await box(page, "benchmarks").isDisabled());
 });
 
 pageTest("an invalid issue shows no sign of success, whichever report is picked", async (page) => {
