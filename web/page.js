@@ -226,7 +226,7 @@ load();
 const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
 if (navigation.type !== "navigate") {
   session.hasChosen = true;
-  if (view?.report) {
+  if (session.whole) {
     buttons.minimal();
     tell("The page was loaded again, so every optional part is off. Choose again.");
   }

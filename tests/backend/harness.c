@@ -44,7 +44,9 @@ bool harness_reports(const hwr_job_result *outcome, const char *result) {
     plan = (hwr_plan){.request = hwr_request_parse("auto"), .job = outcome->job};
     run.plan = &plan;
     hwr_tested *device = run.devices.items;
-    *device = hwr_tested_from(outcome);
+    hwr_job_result first = *outcome;
+    first.facts.is_selected |= outcome->kind->test != HWR_TEST_SELF; // by the self-test before it
+    *device = hwr_tested_from(&first);
     hwr_attempts_add(&device->attempts, hwr_job_result_attempt(outcome));
     hwr_report report = {0};
     hwr_draft draft = {0};
