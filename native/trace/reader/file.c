@@ -224,11 +224,6 @@ hwr_read_status hwr_trace_file_read(FILE *stream, hwr_trace_file *file) {
     return status;
 }
 
-void hwr_trace_file_free(hwr_trace_file *file) {
-    free(file->records);
-    *file = (hwr_trace_file){0};
-}
-
 hwr_read_status hwr_trace_file_visit(FILE *stream, hwr_trace_file *file, hwr_event_visitor *visit,
                                      void *context) {
     // The writer goes round the file, so time does too.

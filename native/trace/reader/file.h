@@ -28,10 +28,8 @@ typedef struct {
     bool is_current; // or else what its records show as open may have finished
 } hwr_trace_file;
 
-// `file` starts zeroed, and is freed whatever the status. Names in it end with NUL and are
-// printable.
+// `file` starts zeroed. The caller frees its records. Names in it end with NUL and are printable.
 hwr_read_status hwr_trace_file_read(FILE *stream, hwr_trace_file *file);
-void hwr_trace_file_free(hwr_trace_file *file);
 
 // Gives the records of format 1 what can be had of format 2's figures.
 void hwr_trace_file_upgrade(hwr_trace_file *file);

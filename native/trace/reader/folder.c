@@ -1,5 +1,5 @@
 // Finds and reads the files of a trace.
-#include "trace/reader/trace.h"
+#include "trace/reader/merge.h"
 
 #include "os/files.h"
 
@@ -26,8 +26,8 @@ void hwr_trace_explain(const hwr_process *process, hwr_read_status status, hwr_t
 
 // Beside a file that it copies, a Mac may leave one of its own, whose name has "._" in front.
 static bool is_trace_name(const char *path) {
-    const char *name = hwr_path_name(path), *dot = strrchr(name, '.');
-    return dot && strcmp(dot, HWR_TRACE_SUFFIX) == 0 && strncmp(name, "._", 2) != 0;
+    return strcmp(hwr_path_ending(path), HWR_TRACE_SUFFIX) == 0 &&
+           strncmp(hwr_path_name(path), "._", 2) != 0;
 }
 
 static hwr_read_status read_process(hwr_process *process) {
@@ -47,6 +47,13 @@ static hwr_read_status read_process(hwr_process *process) {
     return status;
 }
 
+void hwr_process_free(hwr_process *process) {
+    free(process->path);
+    free(process->file.records);
+    free(process->members.items);
+    *process = (hwr_process){0};
+}
+
 static bool add_process(hwr_traces *traces, const char *path, hwr_text *problem) {
     hwr_process *process = &traces->processes.items[traces->processes.count];
     process->path = hwr_string_copy(path);
@@ -63,8 +70,7 @@ static bool add_process(hwr_traces *traces, const char *path, hwr_text *problem)
     } else {
         hwr_trace_explain(process, status, problem);
     }
-    free(process->path);
-    hwr_trace_file_free(&process->file);
+    hwr_process_free(process);
     return status == HWR_READ_EMPTY;
 }
 
@@ -102,11 +108,13 @@ static void free_job(hwr_trace *trace) {
     HWR_EACH_ROW(hwr_hang_row, hang, trace->hangs) {
         free(hang->absent.items);
     }
-    void *tables[] = {trace->members.items,   trace->by_number.items, trace->groups.items,
-                      trace->untraced.items,  trace->kinds.items,     trace->links.items,
-                      trace->exchanges.items, trace->ranks.items,     trace->parts.items,
-                      trace->failures.items,  trace->hangs.items,     trace->late_ranks.items,
-                      trace->slow_links.items};
+    HWR_EACH_ROW(hwr_communicator, group, trace->groups) {
+        free(group->exchanges.items);
+    }
+    void *tables[] = {trace->members.items,    trace->groups.items,    trace->untraced.items,
+                      trace->kinds.items,      trace->links.items,     trace->ranks.items,
+                      trace->parts.items,      trace->failures.items,  trace->hangs.items,
+                      trace->late_ranks.items, trace->slow_links.items};
     for (size_t i = 0; i < HWR_COUNT_OF(tables); i++) {
         free(tables[i]);
     }
@@ -117,8 +125,7 @@ void hwr_traces_free(hwr_traces *traces) {
         free_job(job);
     }
     HWR_EACH_ROW(hwr_process, process, traces->processes) {
-        free(process->path);
-        hwr_trace_file_free(&process->file);
+        hwr_process_free(process);
     }
     free(traces->jobs.items);
     free(traces->processes.items);

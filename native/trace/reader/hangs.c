@@ -2,11 +2,6 @@
 // rank is the cause only if it does not wait for another rank itself.
 #include "trace/reader/merge.h"
 
-typedef struct {
-    hwr_trace *trace;
-    bool *is_waiting; // by process
-} search;
-
 // The counts go round at 2^32.
 static bool is_behind(uint32_t count, uint32_t other) {
     return count != other && other - count <= INT32_MAX;
@@ -28,8 +23,7 @@ static bool is_exact(const hwr_member *member) {
 static bool counts_alike(const hwr_communicator *group, const hwr_trace_subject *subject) {
     size_t off_network = 0, missing = 0;
     bool has_replays = false;
-    for (const hwr_member *member = group->members; member < group->members + group->count;
-         member++) {
+    HWR_EACH_ROW(const hwr_member, member, group->members) {
         has_replays |= member->comm->has_replays;
         hwr_traffic traffic = hwr_member_traffic(member);
         if (!traffic.has_sent && !traffic.has_received) {
@@ -38,14 +32,13 @@ static bool counts_alike(const hwr_communicator *group, const hwr_trace_subject 
         }
     }
     bool may_be_replay = has_replays || (missing > 1 && missing == off_network);
-    return !may_be_replay || group->members->comm->ranks == group->members->comm->nodes;
+    return !may_be_replay || group->ranks == group->members.items->comm->nodes;
 }
 
 // The member that has entered the fewest of this kind. NULL if there is none.
 static const hwr_member *find_last(const hwr_communicator *group, unsigned collective) {
     const hwr_member *last = NULL;
-    for (const hwr_member *member = group->members; member < group->members + group->count;
-         member++) {
+    HWR_EACH_ROW(const hwr_member, member, group->members) {
         if (is_exact(member) && (!last || is_behind(member->comm->enqueued[collective - 1],
                                                     last->comm->enqueued[collective - 1]))) {
             last = member;
@@ -54,34 +47,21 @@ static const hwr_member *find_last(const hwr_communicator *group, unsigned colle
     return last;
 }
 
-static void set_waiting(const search *s, const hwr_process *process) {
-    if (process) {
-        s->is_waiting[hwr_process_index(s->trace, process)] = true;
-    }
-}
-
 // A rank waits, even where no part shows it, if it has made a call that another has yet to match.
-static void find_unmatched_calls(const search *s) {
-    const hwr_trace *trace = s->trace;
-    HWR_EACH_ROW(const hwr_communicator, group, trace->groups) {
-        for (unsigned kind = HWR_COLLECTIVE_ALL_REDUCE;
-             hwr_needs_every_rank(kind) && !group->was_abandoned; kind++) {
-            const hwr_member *last = find_last(group, kind);
-            for (size_t i = 0; last && i < group->count; i++) {
-                if (is_behind(last->comm->enqueued[kind - 1],
-                              group->members[i].comm->enqueued[kind - 1])) {
-                    set_waiting(s, group->members[i].process);
-                }
-            }
+static void find_unmatched_calls(const hwr_communicator *group) {
+    for (unsigned kind = HWR_COLLECTIVE_ALL_REDUCE; hwr_needs_every_rank(kind); kind++) {
+        const hwr_member *last = find_last(group, kind);
+        HWR_EACH_ROW(const hwr_member, member, group->members) {
+            member->process->is_waiting |=
+                last && is_behind(last->comm->enqueued[kind - 1], member->comm->enqueued[kind - 1]);
         }
     }
-    HWR_EACH_ROW(const hwr_exchange_row, own, trace->exchanges) {
-        const hwr_communicator *group = &trace->groups.items[own->group];
-        const hwr_member *member = hwr_trace_fellow(trace, group->members, own->rank);
-        hwr_exchange_row peers = hwr_trace_exchange(trace, own->group, own->peer, own->rank);
-        if (member && !group->was_abandoned &&
+    HWR_EACH_ROW(const hwr_exchange_row, own, group->exchanges) {
+        const hwr_member *member = hwr_group_member(group, own->rank);
+        hwr_exchange_row peers = hwr_group_exchange(group, own->peer, own->rank);
+        if (member &&
             (is_behind(peers.sends, own->receives) || is_behind(peers.receives, own->sends))) {
-            set_waiting(s, member->process);
+            member->process->is_waiting = true;
         }
     }
 }
@@ -118,30 +98,28 @@ static const hwr_part_row *choose_collective(const hwr_communicator *group,
     return oldest[chosen];
 }
 
-static void add_absent(const search *s, hwr_hang_row *hang, const hwr_member *member) {
-    HWR_APPEND(s->trace, hang->absent,
-               (hwr_absent_row){.rank = hwr_trace_rank(s->trace, member, member->comm->rank),
-                                .member = member});
+static void add_absent(hwr_trace *trace, hwr_hang_row *hang, const hwr_member *member) {
+    HWR_APPEND(trace, hang->absent, (hwr_absent_row){hwr_member_who(member), .member = member});
 }
 
-static void check_collective(const search *s, const hwr_communicator *group, hwr_hang_row *hang) {
+static void check_collective(hwr_trace *trace, const hwr_communicator *group, hwr_hang_row *hang) {
     bool is_comparable = counts_alike(group, &hang->part->part->subject);
-    hang->is_known = is_comparable && group->count == (size_t)group->members->comm->ranks;
-    for (const hwr_member *member = group->members; member < group->members + group->count;
-         member++) {
+    hang->is_known = is_comparable && group->members.count == (size_t)group->ranks;
+    HWR_EACH_ROW(const hwr_member, member, group->members) {
         hang->is_known &= is_exact(member);
         if (is_comparable && is_exact(member) && !has_entered(member, &hang->part->part->subject)) {
-            add_absent(s, hang, member);
+            add_absent(trace, hang, member);
         } else {
-            set_waiting(s, member->process);
+            member->process->is_waiting = true;
         }
     }
 }
 
 // A send or a receive hangs for want of its peer if that has made fewer of the matching calls.
-static void check_exchange(const search *s, const hwr_part_row *row, hwr_hang_row *hang) {
+static void check_exchange(hwr_trace *trace, const hwr_part_row *row, hwr_hang_row *hang) {
     const hwr_trace_subject *subject = &row->part->subject;
-    const hwr_member *peer = hwr_trace_fellow(s->trace, row->member, subject->peer);
+    const hwr_member *peer =
+        row->member ? hwr_group_member(row->member->group, subject->peer) : NULL;
     if (!hwr_is_point_to_point(subject->collective) || !peer || !is_exact(peer) ||
         peer->process->file.header.counts.untracked ||
         peer->process->file.header.records_left_out) {
@@ -149,46 +127,43 @@ static void check_exchange(const search *s, const hwr_part_row *row, hwr_hang_ro
         return;
     }
     int32_t rank = row->part->is_forwarded ? row->part->sender : row->member->comm->rank;
-    hwr_exchange_row own = hwr_trace_exchange(s->trace, peer->group, rank, subject->peer);
-    hwr_exchange_row peers = hwr_trace_exchange(s->trace, peer->group, subject->peer, rank);
+    hwr_exchange_row own = hwr_group_exchange(peer->group, rank, subject->peer);
+    hwr_exchange_row peers = hwr_group_exchange(peer->group, subject->peer, rank);
     if (subject->collective == HWR_COLLECTIVE_SEND ? is_behind(peers.receives, own.sends)
                                                    : is_behind(peers.sends, own.receives)) {
-        add_absent(s, hang, peer);
+        add_absent(trace, hang, peer);
     }
 }
 
-static void add_hang(const search *s, const hwr_part_row *const *stuck, size_t count) {
-    const hwr_communicator *group =
-        stuck[0]->member ? &s->trace->groups.items[stuck[0]->member->group] : NULL;
+static void add_hang(hwr_trace *trace, const hwr_part_row *const *stuck, size_t count) {
+    const hwr_communicator *group = stuck[0]->member ? stuck[0]->member->group : NULL;
     const hwr_part_row *collective = group ? choose_collective(group, stuck, count) : NULL;
-    HWR_APPEND(s->trace, s->trace->hangs,
+    HWR_APPEND(trace, trace->hangs,
                (hwr_hang_row){collective ? collective : stuck[0], .is_known = true});
-    if (s->trace->out_of_memory) {
+    if (trace->out_of_memory) {
         return;
     }
-    hwr_hang_row *hang = &s->trace->hangs.items[s->trace->hangs.count - 1];
+    hwr_hang_row *hang = &trace->hangs.items[trace->hangs.count - 1];
     if (collective) {
-        check_collective(s, group, hang);
+        check_collective(trace, group, hang);
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        check_exchange(s, stuck[i], hang);
+        check_exchange(trace, stuck[i], hang);
     }
 }
 
 // Without every other rank's calls, nothing shows whether it waits in another communicator.
-static bool may_wait_unseen(const hwr_trace *trace, const hwr_member *absent) {
-    HWR_EACH_RECORD(record, &absent->process->file, HWR_RECORD_COMM) {
-        const hwr_member *own = hwr_trace_member(trace, absent->process, record->comm.number);
-        if (!own || own->group == absent->group || !own->comm->last.collective) {
+static bool may_wait_unseen(const hwr_member *absent) {
+    HWR_EACH_ROW(const hwr_member, own, absent->process->members) {
+        if (own->group == absent->group || !own->comm->last.collective) {
             continue;
         }
-        const hwr_communicator *group = &trace->groups.items[own->group];
         int32_t known = 0;
-        for (size_t i = 0; i < group->count; i++) {
-            known += is_exact(&group->members[i]);
+        HWR_EACH_ROW(const hwr_member, member, own->group->members) {
+            known += is_exact(member);
         }
-        if (known < own->comm->ranks && !group->was_abandoned) {
+        if (known < own->group->ranks && !own->group->was_abandoned) {
             return true;
         }
     }
@@ -202,11 +177,10 @@ static bool is_stale(const hwr_member *absent, const hwr_trace_subject *stuck) {
            is_behind(absent->comm->enqueued[stuck->collective - 1], (uint32_t)stuck->sequence);
 }
 
-static hwr_absence absence_of(const search *s, const hwr_hang_row *hang, const hwr_member *absent) {
-    const hwr_process *process = absent->process;
-    const hwr_trace_file *file = &process->file;
+static hwr_absence absence_of(const hwr_hang_row *hang, const hwr_member *absent) {
+    const hwr_trace_file *file = &absent->process->file;
     double idle_s = (double)hwr_elapsed(file->progress_ns, file->header.updated_ns) / 1e9;
-    if (s->is_waiting[hwr_process_index(s->trace, process)]) {
+    if (absent->process->is_waiting) {
         return HWR_ABSENT_WAITING;
     }
     if (file->header.ending == HWR_ENDING_EXITED) {
@@ -215,17 +189,17 @@ static hwr_absence absence_of(const search *s, const hwr_hang_row *hang, const h
     if (idle_s < HWR_HUNG_AFTER_S || is_stale(absent, &hang->part->part->subject)) {
         return HWR_ABSENT_TRACE_STOPS;
     }
-    return may_wait_unseen(s->trace, absent) ? HWR_ABSENT_WAITING : HWR_ABSENT_NEVER_ENTERED;
+    return may_wait_unseen(absent) ? HWR_ABSENT_WAITING : HWR_ABSENT_NEVER_ENTERED;
 }
 
 static int by_absence(const void *left, const void *right) {
     const hwr_absent_row *a = left, *b = right;
     HWR_ORDER(a->absence, b->absence);
-    return hwr_by_rank(&a->rank, &b->rank);
+    return hwr_by_rank(a, b);
 }
 
 static uint32_t group_of(const hwr_part_row *row) {
-    return row->member ? row->member->group : UINT32_MAX;
+    return row->member ? row->member->group->number : UINT32_MAX;
 }
 
 static int by_group(const void *left, const void *right) {
@@ -253,30 +227,30 @@ static int by_promise(const void *left, const void *right) {
 }
 
 void hwr_trace_find_hangs(hwr_trace *trace) {
-    search s = {trace, calloc(trace->processes.count, sizeof(bool))};
-    if (!s.is_waiting) {
-        trace->out_of_memory = true;
-        return;
-    }
     HWR_ROWS(const hwr_part_row *) stuck = {0};
     HWR_EACH_ROW(const hwr_part_row, row, trace->parts) {
         if (row->idle_s >= HWR_HUNG_AFTER_S) {
             HWR_APPEND(trace, stuck, row);
-            set_waiting(&s, row->owner);
+            if (row->who.process) {
+                row->who.process->is_waiting = true;
+            }
         }
     }
     HWR_SORT(stuck, by_group_and_row);
     HWR_EACH_RUN(first, length, stuck, by_group) {
-        add_hang(&s, &stuck.items[first], length);
+        add_hang(trace, &stuck.items[first], length);
     }
-    find_unmatched_calls(&s);
+    HWR_EACH_ROW(const hwr_communicator, group, trace->groups) {
+        if (!group->was_abandoned) {
+            find_unmatched_calls(group);
+        }
+    }
     HWR_EACH_ROW(hwr_hang_row, hang, trace->hangs) {
         HWR_EACH_ROW(hwr_absent_row, row, hang->absent) {
-            row->absence = absence_of(&s, hang, row->member);
+            row->absence = absence_of(hang, row->member);
         }
         HWR_FOLD(hang->absent, by_absence, NULL);
     }
     HWR_SORT(trace->hangs, by_promise);
     free((void *)stuck.items);
-    free(s.is_waiting);
 }

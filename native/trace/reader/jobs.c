@@ -17,13 +17,11 @@ static int by_identity(const void *left, const void *right) {
 static int by_identity_then_fullest(const void *left, const void *right) {
     const hwr_trace_file *a = &((const hwr_process *)left)->file,
                          *b = &((const hwr_process *)right)->file;
-    int order = by_identity(left, right);
-    if (!order) {
-        HWR_ORDER(a->is_cut_short, b->is_cut_short);
-        HWR_ORDER(b->header.updated_ns, a->header.updated_ns);
-        HWR_ORDER(b->header.ending, a->header.ending);
-    }
-    return order;
+    HWR_ORDER(by_identity(left, right), 0);
+    HWR_ORDER(a->is_cut_short, b->is_cut_short);
+    HWR_ORDER(b->header.updated_ns, a->header.updated_ns);
+    HWR_ORDER(b->header.ending, a->header.ending);
+    return 0;
 }
 
 // It leaves the processes in the order that they started.
@@ -33,8 +31,7 @@ static void drop_copies(hwr_traces *traces) {
     size_t kept = 0;
     for (size_t i = 0; i < traces->processes.count; i++) {
         if (kept && by_identity(&processes[kept - 1], &processes[i]) == 0) {
-            free(processes[i].path);
-            hwr_trace_file_free(&processes[i].file);
+            hwr_process_free(&processes[i]);
             traces->copies++;
         } else {
             processes[kept++] = processes[i];
@@ -65,13 +62,11 @@ static int by_communicator(const void *left, const void *right) {
 
 static int by_seat(const void *left, const void *right) {
     const seat *a = left, *b = right;
-    int order = by_communicator(left, right);
-    if (!order) {
-        HWR_ORDER(a->launch, b->launch);
-        HWR_ORDER(a->process, b->process);
-        HWR_ORDER(a->comm->rank, b->comm->rank);
-    }
-    return order;
+    HWR_ORDER(by_communicator(a, b), 0);
+    HWR_ORDER(a->launch, b->launch);
+    HWR_ORDER(a->process, b->process);
+    HWR_ORDER(a->comm->rank, b->comm->rank);
+    return 0;
 }
 
 // Returns false if it was taken already.
@@ -115,48 +110,38 @@ static void unite_by_communicator(sorter *s) {
     free(seats.items);
 }
 
-// A process, and the set that it is in so far.
-typedef struct {
-    uint64_t launch; // of the set's first process
-    size_t job;
-    hwr_process process;
-} placing;
-
 static int by_job(const void *left, const void *right) {
-    const placing *a = left, *b = right;
+    const hwr_process *a = left, *b = right;
     HWR_ORDER(a->job, b->job);
     return 0;
 }
 
 static int by_launch_and_job(const void *left, const void *right) {
-    const placing *a = left, *b = right;
+    const hwr_process *a = left, *b = right;
     HWR_ORDER(a->launch, b->launch);
-    return by_job(left, right);
+    return by_job(a, b);
 }
 
 static int by_job_and_path(const void *left, const void *right) {
-    const placing *a = left, *b = right;
-    int order = by_job(left, right);
-    return order || !a->process.path ? order
-                                     : hwr_compare_naturally(a->process.path, b->process.path);
+    const hwr_process *a = left, *b = right;
+    HWR_ORDER(a->job, b->job);
+    return a->path ? hwr_compare_naturally(a->path, b->path) : 0;
 }
 
-static bool uses_nccl(const placing *p) {
-    return p->process.file.record_count && p->process.file.records[0].kind == HWR_RECORD_COMM;
+static bool uses_nccl(const hwr_process *process) {
+    return process->file.record_count && process->file.records[0].kind == HWR_RECORD_COMM;
 }
 
 // Each set joins the one that started before it in its launch, unless they have a rank in common.
 // With no launcher every process is rank 0. One that never used NCCL has no rank.
-static void unite_by_launch(sorter *s, placing *placings, size_t count) {
-    HWR_ROWS(placing) rows = {placings, count};
-    HWR_SORT(rows, by_launch_and_job);
-    const placing *previous = NULL;
-    HWR_EACH_RUN(first, length, rows, by_job) {
-        const placing *set = &placings[first];
+static void unite_by_launch(sorter *s) {
+    HWR_SORT(s->traces->processes, by_launch_and_job);
+    const hwr_process *previous = NULL;
+    HWR_EACH_RUN(first, length, s->traces->processes, by_job) {
+        const hwr_process *set = &s->traces->processes.items[first];
         bool fits = true;
         for (size_t i = 0; i < length; i++) {
-            fits &= !uses_nccl(&set[i]) ||
-                    s->taken_in[set[i].process.file.header.launch.rank] != s->round;
+            fits &= !uses_nccl(&set[i]) || s->taken_in[set[i].file.header.launch.rank] != s->round;
         }
         if (fits && previous && previous->launch == set->launch) {
             hwr_sets_unite(s->jobs, previous->job, set->job);
@@ -166,31 +151,27 @@ static void unite_by_launch(sorter *s, placing *placings, size_t count) {
         previous = set;
         for (size_t i = 0; i < length; i++) {
             if (uses_nccl(&set[i])) {
-                take(s, set[i].process.file.header.launch.rank);
+                take(s, set[i].file.header.launch.rank);
             }
         }
     }
 }
 
-static void split(sorter *s, placing *placings) {
-    hwr_process *processes = s->traces->processes.items;
-    HWR_ROWS(placing) rows = {placings, s->traces->processes.count};
+static void split(sorter *s) {
+    hwr_traces *traces = s->traces;
+    hwr_process *processes = traces->processes.items;
     unite_by_communicator(s);
-    for (size_t i = 0; i < rows.count; i++) {
-        size_t job = hwr_sets_find(s->jobs, i);
-        placings[i] = (placing){processes[job].file.header.launch.id, job, processes[i]};
+    for (size_t i = 0; i < traces->processes.count; i++) {
+        processes[i].job = hwr_sets_find(s->jobs, i);
+        processes[i].launch = processes[processes[i].job].file.header.launch.id;
     }
-    unite_by_launch(s, placings, rows.count);
-    for (size_t i = 0; i < rows.count; i++) {
-        placings[i].job = hwr_sets_find(s->jobs, placings[i].job);
+    unite_by_launch(s);
+    HWR_EACH_ROW(hwr_process, process, traces->processes) {
+        process->job = hwr_sets_find(s->jobs, process->job);
     }
-    HWR_SORT(rows, by_job_and_path);
-    for (size_t i = 0; i < rows.count; i++) {
-        processes[i] = placings[i].process;
-    }
-    HWR_EACH_RUN(first, length, rows, by_job) {
-        HWR_APPEND(s->traces, s->traces->jobs,
-                   (hwr_trace){.processes = {&processes[first], length}});
+    HWR_SORT(traces->processes, by_job_and_path);
+    HWR_EACH_RUN(first, length, traces->processes, by_job) {
+        HWR_APPEND(traces, traces->jobs, (hwr_trace){.processes = {&processes[first], length}});
     }
 }
 
@@ -198,14 +179,12 @@ bool hwr_traces_merge(hwr_traces *traces) {
     drop_copies(traces);
     sorter s = {traces, hwr_sets_new(traces->processes.count),
                 calloc(HWR_MAX_RANKS, sizeof(size_t))};
-    placing *placings = calloc(traces->processes.count + 1, sizeof *placings);
-    traces->out_of_memory = !s.jobs || !s.taken_in || !placings;
-    if (s.jobs && s.taken_in && placings) {
-        split(&s, placings);
+    traces->out_of_memory = !s.jobs || !s.taken_in;
+    if (!traces->out_of_memory) {
+        split(&s);
     }
     free(s.jobs);
     free(s.taken_in);
-    free(placings);
     static void (*const steps[])(hwr_trace *) = {
         hwr_trace_merge_members,  hwr_trace_merge_totals, hwr_trace_merge_trouble,
         hwr_trace_find_hangs,     hwr_trace_find_stages,  hwr_trace_find_slow_links,

@@ -13,9 +13,9 @@ static void put_microseconds(hwr_writer *w, const char *key, double sum_ns, doub
     put_number(w, key, count > 0 ? round(sum_ns / count) / 1e3 : NAN);
 }
 
-// `process` may be NULL.
-static void put_who(hwr_writer *w, const char *key, hwr_rank rank, const hwr_process *process) {
-    if (rank.rank == HWR_NO_RANK && !process) {
+static void put_who(hwr_writer *w, const char *key, hwr_who who) {
+    hwr_rank rank = who.rank;
+    if (rank.rank == HWR_NO_RANK && !who.process) {
         return;
     }
     hwr_write_open_one_line(w, key, '{');
@@ -25,113 +25,103 @@ static void put_who(hwr_writer *w, const char *key, hwr_rank rank, const hwr_pro
     if (rank.rank != HWR_NO_RANK) {
         put_number(w, rank.group_plus_1 ? "rank_in_communicator" : "rank", rank.rank);
     }
-    if (process) {
-        hwr_write_string(w, "host", process->file.header.host);
-        put_number(w, "pid", process->file.header.pid);
+    if (who.process) {
+        hwr_write_string(w, "host", who.process->file.header.host);
+        put_number(w, "pid", who.process->file.header.pid);
     }
     hwr_write_close(w, '}');
 }
 
-static void put_fellow(hwr_writer *w, const char *key, const hwr_trace *trace,
-                       const hwr_member *member, int32_t rank) {
-    const hwr_member *fellow = hwr_trace_fellow(trace, member, rank);
-    put_who(w, key, hwr_trace_rank(trace, member, rank), fellow ? fellow->process : NULL);
-}
-
-static void put_collective(hwr_writer *w, const hwr_member *member,
+static void put_collective(hwr_writer *w, const hwr_process *process,
                            const hwr_trace_subject *subject) {
+    const hwr_member *member = hwr_process_member(process, subject->comm);
     if (subject->collective) {
         hwr_write_term(w, "collective", hwr_collective_names, subject->collective);
         put_number(w, "sequence", (double)subject->sequence);
     }
     if (member) {
-        put_number(w, "communicator", member->group);
+        put_number(w, "communicator", member->group->number);
     }
 }
 
 // Each of these writes the members of one row.
-typedef void row_writer(hwr_writer *w, const hwr_trace *trace, const void *row);
+typedef void row_writer(hwr_writer *w, const void *row);
 
-static void put_rows(hwr_writer *w, const char *key, const hwr_trace *trace, const void *items,
-                     size_t count, size_t size, row_writer *put) {
+static void put_rows(hwr_writer *w, const char *key, const void *items, size_t count, size_t size,
+                     row_writer *put) {
     hwr_write_open(w, key, '[');
     for (size_t i = 0; i < count; i++) {
         hwr_write_open_one_line(w, NULL, '{');
-        put(w, trace, (const char *)items + i * size);
+        put(w, (const char *)items + i * size);
         hwr_write_close(w, '}');
     }
     hwr_write_close(w, ']');
 }
 
-#define PUT_ROWS(w, key, trace, rows, put) \
-    put_rows(w, key, trace, (rows).items, (rows).count, sizeof *(rows).items, put)
+#define PUT_ROWS(w, key, rows, put) \
+    put_rows(w, key, (rows).items, (rows).count, sizeof *(rows).items, put)
 
-static void put_failure(hwr_writer *w, const hwr_trace *trace, const void *item) {
+static void put_failure(hwr_writer *w, const void *item) {
     const hwr_failure_row *row = item;
     const hwr_trace_failure *failure = row->failure;
-    const hwr_member *member = hwr_trace_member(trace, row->process, failure->subject.comm);
-    put_who(w, "who", row->rank, row->process);
-    put_fellow(w, "peer", trace, member, failure->subject.peer);
-    put_fellow(w, "sender", trace, member, failure->is_forwarded ? failure->sender : HWR_NO_RANK);
-    put_collective(w, member, &failure->subject);
+    put_who(w, "who", row->who);
+    put_who(w, "peer", row->peer);
+    put_who(w, "sender", row->sender);
+    put_collective(w, row->who.process, &failure->subject);
     hwr_write_string(
         w, "error", failure->is_post ? "post_refused" : hwr_completion_error_name(failure->status));
     put_number(w, failure->is_post ? "errno" : "status", failure->status);
     put_number(w, "vendor_code", failure->is_post ? NAN : (double)failure->vendor_code);
-    hwr_write_string(w, "device", hwr_verbs_device_name(&row->process->file, failure->device));
+    hwr_write_string(w, "device", hwr_verbs_device_name(&row->who.process->file, failure->device));
     put_number(w, "queue_pair", failure->qp);
 }
 
-static void put_absent(hwr_writer *w, const hwr_trace *trace, const void *item) {
+static void put_absent(hwr_writer *w, const void *item) {
     static hwr_names absences = {"never_entered", "trace_stops", "waiting", NULL};
     const hwr_absent_row *row = item;
-    put_fellow(w, "who", trace, row->member, row->member->comm->rank);
+    put_who(w, "who", row->who);
     hwr_write_term(w, "state", absences, row->absence);
 }
 
-static void put_hang(hwr_writer *w, const hwr_trace *trace, const void *item) {
+static void put_hang(hwr_writer *w, const void *item) {
     const hwr_hang_row *hang = item;
-    put_collective(w, hang->part->member, &hang->part->part->subject);
+    put_collective(w, hang->part->holder.process, &hang->part->part->subject);
     put_number(w, "idle_s", round(hang->part->idle_s * 1e3) / 1e3);
     hwr_write_bool(w, "may_be_pause", hwr_may_be_pause(hang->part));
-    PUT_ROWS(w, "absent", trace, hang->absent, put_absent);
+    PUT_ROWS(w, "absent", hang->absent, put_absent);
     hwr_write_bool(w, "every_rank_known", hang->is_known);
 }
 
-static void put_late_rank(hwr_writer *w, const hwr_trace *trace, const void *item) {
-    (void)trace;
+static void put_late_rank(hwr_writer *w, const void *item) {
     const hwr_rank_row *row = item;
-    put_who(w, "who", row->rank, row->process);
+    put_who(w, "who", row->who);
     put_microseconds(w, "late_us", row->late_ns, row->late_count);
     hwr_write_bool(w, "may_be_held_up", row->may_be_held_up);
 }
 
-static void put_slow_link(hwr_writer *w, const hwr_trace *trace, const void *item) {
-    (void)trace;
+static void put_slow_link(hwr_writer *w, const void *item) {
     const hwr_slow_link_row *link = item;
-    put_who(w, "who", link->rank, link->process);
-    put_who(w, "peer", link->peer, link->peer_process);
+    put_who(w, "who", link->who);
+    put_who(w, "peer", link->peer);
     put_microseconds(w, "median_us", link->latency_ns, 1);
     put_microseconds(w, "others_us", link->others_ns, 1);
 }
 
-static void put_untraced(hwr_writer *w, const hwr_trace *trace, const void *item) {
-    (void)trace;
+static void put_untraced(hwr_writer *w, const void *item) {
     const hwr_rank_range *range = item;
-    put_who(w, "first", range->first, NULL);
+    put_who(w, "first", (hwr_who){range->first});
     put_number(w, "count", range->last - range->first.rank + 1);
 }
 
-static void put_part(hwr_writer *w, const hwr_trace *trace, const void *item) {
+static void put_part(hwr_writer *w, const void *item) {
     const hwr_part_row *row = item;
     const hwr_trace_part *part = row->part;
-    put_who(w, "who", row->rank, row->owner);
+    put_who(w, "who", row->who);
     if (part->is_forwarded) {
-        put_who(w, "relay", hwr_trace_own_rank(trace, row->process, part->subject.comm),
-                row->process);
+        put_who(w, "relay", row->holder);
     }
-    put_fellow(w, "peer", trace, row->member, part->subject.peer);
-    put_collective(w, row->member, &part->subject);
+    put_who(w, "peer", row->peer);
+    put_collective(w, row->holder.process, &part->subject);
     hwr_write_string(w, "part",
                      part->kind == HWR_TRACE_KERNEL_PART ? "kernel"
                      : part->kind == HWR_TRACE_SEND_PART ? "send"
@@ -143,8 +133,7 @@ static void put_part(hwr_writer *w, const hwr_trace *trace, const void *item) {
     }
 }
 
-static void put_kind(hwr_writer *w, const hwr_trace *trace, const void *item) {
-    (void)trace;
+static void put_kind(hwr_writer *w, const void *item) {
     const hwr_kind_row *kind = item;
     hwr_write_term(w, "collective", hwr_collective_names, kind->collective);
     put_number(w, "bytes", round(hwr_kind_bytes(kind)));
@@ -157,28 +146,30 @@ static void put_kind(hwr_writer *w, const hwr_trace *trace, const void *item) {
     put_number(w, "bus_gb_per_s", round(hwr_kind_bus_gb_per_s(kind) * 1e6) / 1e6);
 }
 
-static void put_rank(hwr_writer *w, const hwr_trace *trace, const void *item) {
-    (void)trace;
+static void put_rank(hwr_writer *w, const void *item) {
     const hwr_rank_row *row = item;
-    put_who(w, "who", row->rank, row->process);
+    put_who(w, "who", row->who);
     put_number(w, "count", row->count);
     put_microseconds(w, "median_us", row->time_ns, row->count);
     put_microseconds(w, "others_us", row->others_ns, row->count);
 }
 
-static void put_link(hwr_writer *w, const hwr_trace *trace, const void *item) {
+static void put_link(hwr_writer *w, const void *item) {
     const hwr_link_row *link = item;
-    put_who(w, "who", link->rank, NULL);
-    put_who(w, "peer", link->peer, NULL);
+    put_who(w, "who", (hwr_who){link->who.rank});
+    put_who(w, "peer", (hwr_who){link->peer.rank});
     put_number(w, "sent_bytes", link->sent_bytes);
     put_number(w, "received_bytes", link->received_bytes);
-    if (hwr_trace_has_traffic(trace)) {
-        put_number(w, "posts", link->posts);
-        put_number(w, "completions", link->completions);
-        put_microseconds(w, "mean_us", link->latency_ns, link->timed);
-        put_microseconds(w, "longest_us", link->longest_ns, link->timed > 0);
-        put_number(w, "errors", link->errors);
-    }
+}
+
+static void put_verbs_link(hwr_writer *w, const void *item) {
+    const hwr_link_row *link = item;
+    put_link(w, link);
+    put_number(w, "posts", link->posts);
+    put_number(w, "completions", link->completions);
+    put_microseconds(w, "mean_us", link->latency_ns, link->timed);
+    put_microseconds(w, "longest_us", link->longest_ns, link->timed > 0);
+    put_number(w, "errors", link->errors);
 }
 
 static void put_verbs(hwr_writer *w, const hwr_trace_counts *counts) {
@@ -208,10 +199,10 @@ static void put_notes(hwr_writer *w, hwr_text *notes) {
 
 static void put_job(hwr_writer *w, const hwr_trace *trace) {
     hwr_write_open(w, NULL, '{');
-    PUT_ROWS(w, "failures", trace, trace->failures, put_failure);
-    PUT_ROWS(w, "hangs", trace, trace->hangs, put_hang);
-    PUT_ROWS(w, "slow_ranks", trace, trace->late_ranks, put_late_rank);
-    PUT_ROWS(w, "slow_links", trace, trace->slow_links, put_slow_link);
+    PUT_ROWS(w, "failures", trace->failures, put_failure);
+    PUT_ROWS(w, "hangs", trace->hangs, put_hang);
+    PUT_ROWS(w, "slow_ranks", trace->late_ranks, put_late_rank);
+    PUT_ROWS(w, "slow_links", trace->slow_links, put_slow_link);
     hwr_write_bool(w, "links_compared", trace->has_compared_links);
     put_number(w, "processes", (double)trace->processes.count);
     put_number(w, "ranks", trace->size ? (double)trace->size : NAN);
@@ -221,11 +212,11 @@ static void put_job(hwr_writer *w, const hwr_trace *trace) {
     hwr_text notes = {0};
     hwr_trace_print_notes(trace, &notes);
     put_notes(w, &notes);
-    PUT_ROWS(w, "untraced", trace, trace->untraced, put_untraced);
-    PUT_ROWS(w, "unfinished", trace, trace->parts, put_part);
-    PUT_ROWS(w, "collectives", trace, trace->kinds, put_kind);
-    PUT_ROWS(w, "compared_ranks", trace, trace->ranks, put_rank);
-    PUT_ROWS(w, "links", trace, trace->links, put_link);
+    PUT_ROWS(w, "untraced", trace->untraced, put_untraced);
+    PUT_ROWS(w, "unfinished", trace->parts, put_part);
+    PUT_ROWS(w, "collectives", trace->kinds, put_kind);
+    PUT_ROWS(w, "compared_ranks", trace->ranks, put_rank);
+    PUT_ROWS(w, "links", trace->links, hwr_trace_has_traffic(trace) ? put_verbs_link : put_link);
     if (hwr_trace_has_traffic(trace)) {
         put_verbs(w, &trace->counts);
     }

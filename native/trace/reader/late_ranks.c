@@ -35,7 +35,7 @@ bool hwr_spread_exceeds(const hwr_trace_spread *longer, const hwr_trace_spread *
 
 static int by_kind(const void *left, const void *right) {
     const sample *a = left, *b = right;
-    HWR_ORDER(a->member->group, b->member->group);
+    HWR_ORDER(a->member->group->number, b->member->group->number);
     HWR_ORDER(a->total->collective, b->total->collective);
     HWR_ORDER(a->total->size_log2_plus_1, b->total->size_log2_plus_1);
     HWR_ORDER(a->total->algorithm, b->total->algorithm);
@@ -45,11 +45,9 @@ static int by_kind(const void *left, const void *right) {
 
 static int by_kind_and_stay(const void *left, const void *right) {
     const sample *a = left, *b = right;
-    int order = by_kind(left, right);
-    if (!order) {
-        HWR_ORDER(a->total->stays.median_ns, b->total->stays.median_ns);
-    }
-    return order;
+    HWR_ORDER(by_kind(a, b), 0);
+    HWR_ORDER(a->total->stays.median_ns, b->total->stays.median_ns);
+    return 0;
 }
 
 // A rank that only sends is done before its data has arrived. Its kernel is not.
@@ -83,8 +81,7 @@ static double lateness_ns(const hwr_trace_spread *own, const hwr_trace_spread *o
 
 // `samples` are of one kind, shortest first.
 static void compare(hwr_trace *trace, sample *samples, size_t count) {
-    trace->groups.items[samples->member->group].is_compared_whole |=
-        count == (size_t)samples->member->comm->ranks;
+    samples->member->group->is_compared_whole |= count == (size_t)samples->member->comm->ranks;
     double share = ends_evenly(trace, samples, count) ? LATE_SHARE : LATE_SHARE_IF_UNEVEN;
     double worst_ns = 0;
     for (size_t i = 0; i < count; i++) {
@@ -99,8 +96,7 @@ static void compare(hwr_trace *trace, sample *samples, size_t count) {
         const hwr_trace_spread *last = &samples[i == 0].total->stays; // to come, of the others
         samples[i].most_waited_ns = times * fmax(0, excess_ns(own, last) + noise_ns(own, last));
         HWR_APPEND(trace, trace->ranks,
-                   (hwr_rank_row){.rank = hwr_trace_rank(trace, member, member->comm->rank),
-                                  .process = member->process,
+                   (hwr_rank_row){.who = hwr_member_who(member),
                                   .count = times,
                                   .time_ns = times * (double)own->median_ns,
                                   .others_ns = times * (double)others->median_ns,
@@ -128,8 +124,7 @@ static void find_rank_that_never_waits(hwr_trace *trace, const sample *samples, 
         const hwr_member *member = least->member;
         double wait_ns = (double)next->total->long_stay_ns - (double)next->total->stays.median_ns;
         HWR_APPEND(trace, trace->late_ranks,
-                   (hwr_rank_row){.rank = hwr_trace_rank(trace, member, member->comm->rank),
-                                  .process = member->process,
+                   (hwr_rank_row){.who = hwr_member_who(member),
                                   .late_count = others - own,
                                   .late_ns = (others - own) * wait_ns,
                                   .may_be_held_up = true,
@@ -165,13 +160,12 @@ static int by_delay(const void *left, const void *right) {
 
 // Whether the rank can have waited in this work without that showing in `waited_ns`. Where it is
 // late itself, a collective of every rank would have held the others up as well.
-static bool can_hide_a_wait(const hwr_trace *trace, const hwr_rank_row *row, const sample *work) {
+static bool can_hide_a_wait(const hwr_rank_row *row, const sample *work) {
     if (!hwr_needs_every_rank(work->total->collective)) {
         return true;
     }
     return work->member->group != row->late_group &&
-           (work->total->stays.count < HWR_FEWEST_TIMES ||
-            !trace->groups.items[work->member->group].is_compared_whole);
+           (work->total->stays.count < HWR_FEWEST_TIMES || !work->member->group->is_compared_whole);
 }
 
 static bool is_cleared(const hwr_trace *trace, hwr_rank rank) {
@@ -181,7 +175,7 @@ static bool is_cleared(const hwr_trace *trace, hwr_rank rank) {
 
 static bool has_uncleared_fellow(const hwr_trace *trace, const hwr_member *member) {
     for (int32_t rank = 0; rank < member->comm->ranks; rank++) {
-        if (rank != member->comm->rank && !is_cleared(trace, hwr_trace_rank(trace, member, rank))) {
+        if (rank != member->comm->rank && !is_cleared(trace, hwr_member_peer(member, rank).rank)) {
             return true;
         }
     }
@@ -192,13 +186,13 @@ static bool has_uncleared_fellow(const hwr_trace *trace, const hwr_member *membe
 // slow link makes late whoever shares a communicator with it.
 static bool may_wait_unseen(const hwr_trace *trace, const hwr_rank_row *row) {
     uint64_t unseen[HWR_MAX_COMMS + 1] = {0}; // collectives, by communicator
-    HWR_EACH_RECORD(record, &row->process->file, HWR_RECORD_TOTAL) {
-        sample work = {hwr_trace_member(trace, row->process, record->total.comm), &record->total};
+    HWR_EACH_RECORD(record, &row->who.process->file, HWR_RECORD_TOTAL) {
+        sample work = {hwr_process_member(row->who.process, record->total.comm), &record->total};
         if (!work.member) {
             continue;
         }
         uint64_t *count = &unseen[work.total->comm];
-        *count += can_hide_a_wait(trace, row, &work) ? work.total->count : 0;
+        *count += can_hide_a_wait(row, &work) ? work.total->count : 0;
         if ((trace->slow_links.count && work.member->group != row->late_group) ||
             (*count >= HWR_FEWEST_TIMES && has_uncleared_fellow(trace, work.member))) {
             return true;
@@ -211,7 +205,7 @@ static bool may_wait_unseen(const hwr_trace *trace, const hwr_rank_row *row) {
 static bool may_wait_in_noise(const hwr_rank_row *row, const sample *samples, size_t count) {
     double waited_ns = 0;
     for (size_t i = 0; i < count; i++) {
-        if (samples[i].member->process == row->process &&
+        if (samples[i].member->process == row->who.process &&
             samples[i].member->group != row->late_group) {
             waited_ns += samples[i].most_waited_ns;
         }
@@ -220,11 +214,10 @@ static bool may_wait_in_noise(const hwr_rank_row *row, const sample *samples, si
 }
 
 // Kinds of collective that recur, in the communicators other than the one where `row` is late.
-static size_t count_work_elsewhere(const hwr_trace *trace, const hwr_rank_row *row,
-                                   const hwr_process *process) {
+static size_t count_work_elsewhere(const hwr_rank_row *row, const hwr_process *process) {
     size_t kinds = 0;
     HWR_EACH_RECORD(record, &process->file, HWR_RECORD_TOTAL) {
-        const hwr_member *member = hwr_trace_member(trace, process, record->total.comm);
+        const hwr_member *member = hwr_process_member(process, record->total.comm);
         kinds +=
             member && member->group != row->late_group && record->total.count >= HWR_FEWEST_TIMES;
     }
@@ -233,22 +226,21 @@ static size_t count_work_elsewhere(const hwr_trace *trace, const hwr_rank_row *r
 
 // A job can give some ranks more to do than the rest, such as a shared embedding or an evaluation.
 // That is no excuse for a rank which is late in that work too.
-static bool may_have_more_to_do(const hwr_trace *trace, const hwr_rank_row *row) {
-    const hwr_communicator *group = &trace->groups.items[row->late_group];
-    size_t own = count_work_elsewhere(trace, row, row->process), with_less = 0;
-    for (size_t i = 0; i < group->count; i++) {
-        with_less += count_work_elsewhere(trace, row, group->members[i].process) < own;
+static bool may_have_more_to_do(const hwr_rank_row *row) {
+    size_t own = count_work_elsewhere(row, row->who.process), with_less = 0;
+    HWR_EACH_ROW(const hwr_member, member, row->late_group->members) {
+        with_less += count_work_elsewhere(row, member->process) < own;
     }
-    return !row->is_late_in_several && 2 * with_less >= group->count;
+    return !row->is_late_in_several && 2 * with_less >= row->late_group->members.count;
 }
 
 void hwr_trace_find_late_ranks(hwr_trace *trace) {
     HWR_ROWS(sample) samples = {0};
     HWR_EACH_ROW(const hwr_process, process, trace->processes) {
         HWR_EACH_RECORD(record, &process->file, HWR_RECORD_TOTAL) {
-            const hwr_member *member = hwr_trace_member(trace, process, record->total.comm);
+            const hwr_member *member = hwr_process_member(process, record->total.comm);
             if (!member || record->total.stays.count < HWR_FEWEST_TIMES ||
-                trace->groups.items[member->group].spans_stages) {
+                member->group->spans_stages) {
                 continue;
             }
             sample stays = {member, &record->total, sees_the_end(member)};
@@ -272,7 +264,7 @@ void hwr_trace_find_late_ranks(hwr_trace *trace) {
     }
     HWR_EACH_ROW(hwr_rank_row, row, trace->ranks) {
         if (own_delay_ns(row) > most_ns / 2) {
-            row->may_be_held_up = may_wait_unseen(trace, row) || may_have_more_to_do(trace, row) ||
+            row->may_be_held_up = may_wait_unseen(trace, row) || may_have_more_to_do(row) ||
                                   may_wait_in_noise(row, samples.items, samples.count);
             HWR_APPEND(trace, trace->late_ranks, *row);
         }

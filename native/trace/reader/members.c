@@ -10,10 +10,17 @@ int hwr_by_rank(const void *left, const void *right) {
     return 0;
 }
 
+int hwr_by_who(const void *left, const void *right) {
+    const hwr_who *a = left, *b = right;
+    HWR_ORDER(hwr_by_rank(a, b), 0);
+    HWR_ORDER(a->process, b->process);
+    return 0;
+}
+
 int hwr_by_ends(const void *left, const void *right) {
-    const hwr_rank *a = left, *b = right;
-    int order = hwr_by_rank(a, b);
-    return order ? order : hwr_by_rank(a + 1, b + 1);
+    const hwr_who *a = left, *b = right;
+    HWR_ORDER(hwr_by_rank(a, b), 0);
+    return hwr_by_rank(a + 1, b + 1);
 }
 
 static int by_group(const void *left, const void *right) {
@@ -26,66 +33,56 @@ static int by_group(const void *left, const void *right) {
 
 static int by_group_and_rank(const void *left, const void *right) {
     const hwr_member *a = left, *b = right;
-    int order = by_group(left, right);
-    if (!order) {
-        HWR_ORDER(a->comm->rank, b->comm->rank);
-    }
-    return order;
+    HWR_ORDER(by_group(a, b), 0);
+    HWR_ORDER(a->comm->rank, b->comm->rank);
+    return 0;
 }
 
 static int by_number(const void *left, const void *right) {
     const hwr_member *a = left, *b = right;
-    HWR_ORDER(a->process, b->process);
     HWR_ORDER(a->comm->number, b->comm->number);
     return 0;
 }
 
 static int by_place_and_number(const void *left, const void *right) {
-    int order = by_group_and_rank(left, right);
-    return order ? order : by_number(left, right);
+    const hwr_member *a = left, *b = right;
+    HWR_ORDER(by_group_and_rank(a, b), 0);
+    HWR_ORDER(a->process, b->process);
+    return by_number(a, b);
 }
 
-const hwr_member *hwr_trace_member(const hwr_trace *trace, const hwr_process *process,
-                                   uint32_t number) {
-    hwr_member key = {&(hwr_trace_comm){.number = number}, process};
-    return HWR_FIND(trace->by_number, &key, by_number);
+const hwr_member *hwr_process_member(const hwr_process *process, uint32_t number) {
+    hwr_member key = {&(hwr_trace_comm){.number = number}};
+    return HWR_FIND(process->members, &key, by_number);
 }
 
-const hwr_member *hwr_trace_fellow(const hwr_trace *trace, const hwr_member *member, int32_t rank) {
-    if (!member) {
-        return NULL;
+const hwr_member *hwr_group_member(const hwr_communicator *group, int32_t rank) {
+    hwr_member key = group->members.items[0];
+    key.comm = &(hwr_trace_comm){key.comm->hash, rank, group->ranks};
+    return HWR_FIND(group->members, &key, by_group_and_rank);
+}
+
+hwr_who hwr_member_peer(const hwr_member *member, int32_t rank) {
+    if (!member || rank < 0 || rank >= member->group->ranks) {
+        return (hwr_who){no_rank};
     }
-    hwr_member key = {&(hwr_trace_comm){member->comm->hash, rank, member->comm->ranks},
-                      .repeat = member->repeat};
-    return HWR_FIND(trace->members, &key, by_group_and_rank);
-}
-
-hwr_rank hwr_trace_rank(const hwr_trace *trace, const hwr_member *member, int32_t rank) {
-    if (!member || rank < 0 || rank >= member->comm->ranks) {
-        return no_rank;
+    const hwr_member *peer = hwr_group_member(member->group, rank);
+    hwr_process *process = peer ? peer->process : NULL;
+    if (member->group->is_in_job_order) {
+        return (hwr_who){{0, rank}, process};
     }
-    if (trace->groups.items[member->group].is_in_job_order) {
-        return (hwr_rank){0, rank};
-    }
-    const hwr_member *fellow = hwr_trace_fellow(trace, member, rank);
-    return fellow && fellow->process->rank.rank != HWR_NO_RANK
-               ? fellow->process->rank
-               : (hwr_rank){member->group + 1, rank};
+    return process && process->who.rank.rank != HWR_NO_RANK
+               ? process->who
+               : (hwr_who){{member->group->number + 1, rank}, process};
 }
 
-hwr_rank hwr_trace_own_rank(const hwr_trace *trace, const hwr_process *process, uint32_t number) {
-    const hwr_member *member = hwr_trace_member(trace, process, number);
-    return member ? hwr_trace_rank(trace, member, member->comm->rank) : process->rank;
-}
-
-hwr_rank hwr_trace_peer(const hwr_trace *trace, const hwr_process *process,
-                        const hwr_trace_subject *subject) {
-    return hwr_trace_rank(trace, hwr_trace_member(trace, process, subject->comm), subject->peer);
+hwr_who hwr_member_who(const hwr_member *member) {
+    return hwr_member_peer(member, member->comm->rank);
 }
 
 static void find_groups(hwr_trace *trace) {
     HWR_EACH_ROW(hwr_process, process, trace->processes) {
-        process->rank = no_rank;
+        process->who = (hwr_who){no_rank, process};
         HWR_EACH_RECORD(record, &process->file, HWR_RECORD_COMM) {
             HWR_APPEND(trace, trace->members, (hwr_member){&record->comm, process});
         }
@@ -98,15 +95,21 @@ static void find_groups(hwr_trace *trace) {
     }
     HWR_SORT(trace->members, by_group_and_rank);
     HWR_EACH_RUN(first, length, trace->members, by_group) {
-        hwr_communicator group = {&trace->members.items[first], length};
-        for (size_t i = first; i < first + length; i++) {
-            trace->members.items[i].group = (uint32_t)trace->groups.count;
-            group.was_abandoned |= trace->members.items[i].comm->was_abandoned;
-            HWR_APPEND(trace, trace->by_number, trace->members.items[i]);
-        }
-        HWR_APPEND(trace, trace->groups, group);
+        HWR_APPEND(trace, trace->groups,
+                   (hwr_communicator){{&trace->members.items[first], length}});
     }
-    HWR_SORT(trace->by_number, by_number);
+    HWR_EACH_ROW(hwr_communicator, group, trace->groups) {
+        group->number = (uint32_t)(group - trace->groups.items);
+        HWR_EACH_ROW(hwr_member, member, group->members) {
+            member->group = group;
+            group->ranks = member->comm->ranks;
+            group->was_abandoned |= member->comm->was_abandoned;
+            HWR_APPEND(trace, member->process->members, *member);
+        }
+    }
+    HWR_EACH_ROW(hwr_process, process, trace->processes) {
+        HWR_SORT(process->members, by_number);
+    }
 }
 
 // The launcher's ranks will not do if a task of its has several GPUs, or starts several processes.
@@ -117,7 +120,7 @@ static bool has_launcher_ranks(hwr_trace *trace) {
     HWR_EACH_ROW(const hwr_member, member, trace->members) {
         const hwr_trace_launch *launch = &member->process->file.header.launch;
         is_usable &= launch->ranks == size;
-        HWR_APPEND(trace, seats, (hwr_rank){member->group + 1, launch->rank});
+        HWR_APPEND(trace, seats, (hwr_rank){member->group->number + 1, launch->rank});
     }
     is_usable &= HWR_FOLD(seats, hwr_by_rank, NULL) == trace->members.count;
     free(seats.items);
@@ -127,44 +130,36 @@ static bool has_launcher_ranks(hwr_trace *trace) {
 static void number_as_launched(hwr_trace *trace) {
     trace->size = trace->members.items[0].process->file.header.launch.ranks;
     HWR_EACH_ROW(hwr_communicator, group, trace->groups) {
-        group->is_in_job_order = group->members->comm->ranks == trace->size;
-        for (const hwr_member *member = group->members; member < group->members + group->count;
-             member++) {
-            hwr_process *process =
-                &trace->processes.items[hwr_process_index(trace, member->process)];
-            process->rank = (hwr_rank){0, process->file.header.launch.rank};
-            group->is_in_job_order &= member->comm->rank == process->rank.rank;
+        group->is_in_job_order = group->ranks == trace->size;
+        HWR_EACH_ROW(const hwr_member, member, group->members) {
+            int32_t rank = member->process->file.header.launch.rank;
+            member->process->who.rank.rank = rank;
+            group->is_in_job_order &= member->comm->rank == rank;
         }
     }
-}
-
-static int by_process(const void *left, const void *right) {
-    const hwr_member *a = left, *b = right;
-    HWR_ORDER(a->process, b->process);
-    return 0;
 }
 
 // Each process is known by its rank in its largest communicator. Those are the job's ranks only if
 // that is the same communicator for all.
 static void number_by_communicator(hwr_trace *trace) {
     bool has_world = true;
-    HWR_EACH_RUN(first, length, trace->by_number, by_process) {
-        const hwr_member *own = &trace->by_number.items[first], *largest = own;
-        bool has_several = false;
-        for (size_t i = 1; i < length; i++) {
-            has_several =
-                own[i].group == largest->group || (has_several && own[i].group > largest->group);
-            largest = own[i].group < largest->group ? &own[i] : largest;
+    HWR_EACH_ROW(hwr_process, process, trace->processes) {
+        const hwr_communicator *largest = NULL;
+        HWR_EACH_ROW(const hwr_member, own, process->members) {
+            if (!largest || own->group < largest) {
+                largest = own->group;
+                process->who.rank = (hwr_rank){largest->number + 1, own->comm->rank};
+            } else if (own->group == largest) {
+                process->who.rank = no_rank; // it has several
+            }
         }
-        has_world &= largest->group == 0;
-        trace->processes.items[hwr_process_index(trace, own->process)].rank =
-            has_several ? no_rank : (hwr_rank){largest->group + 1, largest->comm->rank};
+        has_world &= !largest || largest->number == 0;
     }
     if (has_world) {
-        trace->size = trace->members.items[0].comm->ranks;
+        trace->size = trace->groups.items[0].ranks;
         trace->groups.items[0].is_in_job_order = true;
         HWR_EACH_ROW(hwr_process, process, trace->processes) {
-            process->rank.group_plus_1 = 0;
+            process->who.rank.group_plus_1 = 0;
         }
     }
 }
@@ -191,8 +186,8 @@ static int by_numbering(const void *left, const void *right) {
 static void find_untraced(hwr_trace *trace) {
     HWR_ROWS(hwr_rank) present = {0};
     HWR_EACH_ROW(const hwr_member, member, trace->members) {
-        hwr_rank rank = trace->size ? hwr_trace_rank(trace, member, member->comm->rank)
-                                    : (hwr_rank){member->group + 1, member->comm->rank};
+        hwr_rank rank = trace->size ? hwr_member_who(member).rank
+                                    : (hwr_rank){member->group->number + 1, member->comm->rank};
         if (!trace->size || !rank.group_plus_1) {
             HWR_APPEND(trace, present, rank);
         }
@@ -201,8 +196,7 @@ static void find_untraced(hwr_trace *trace) {
     HWR_EACH_RUN(first, length, present, by_numbering) {
         uint32_t group_plus_1 = present.items[first].group_plus_1;
         add_gaps(trace, &present.items[first], length,
-                 group_plus_1 ? trace->groups.items[group_plus_1 - 1].members->comm->ranks
-                              : trace->size);
+                 group_plus_1 ? trace->groups.items[group_plus_1 - 1].ranks : trace->size);
     }
     free(present.items);
 }

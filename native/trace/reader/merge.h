@@ -12,12 +12,18 @@ void hwr_trace_find_stages(hwr_trace *trace);
 void hwr_trace_find_slow_links(hwr_trace *trace);
 void hwr_trace_find_late_ranks(hwr_trace *trace);
 
-// For rows that start with a rank and a peer.
+void hwr_process_free(hwr_process *process);
+
+// For rows that start with who they are of, and the peer.
 int hwr_by_ends(const void *left, const void *right);
 
+// NULL if that rank left no trace.
+const hwr_member *hwr_group_member(const hwr_communicator *group, int32_t rank);
+
+hwr_who hwr_member_who(const hwr_member *member);
+
 // Zeroed counts if there were none.
-hwr_exchange_row hwr_trace_exchange(const hwr_trace *trace, uint32_t group, int32_t rank,
-                                    int32_t peer);
+hwr_exchange_row hwr_group_exchange(const hwr_communicator *group, int32_t rank, int32_t peer);
 
 // Whether a member has used the network in its communicator, through its own proxy.
 typedef struct {
@@ -31,7 +37,3 @@ hwr_traffic hwr_member_traffic(const hwr_member *member);
 
 // Whether `longer` is so by more than chance would make it.
 bool hwr_spread_exceeds(const hwr_trace_spread *longer, const hwr_trace_spread *shorter);
-
-static inline size_t hwr_process_index(const hwr_trace *trace, const hwr_process *process) {
-    return (size_t)(process - trace->processes.items);
-}

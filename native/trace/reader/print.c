@@ -11,10 +11,6 @@ static double mean(double sum, double count) {
     return count > 0 ? sum / count : NAN;
 }
 
-static void put(hwr_figures *table, const char *cell) {
-    hwr_figure_cell(table, "%s", cell ? cell : "-");
-}
-
 static void end_table(hwr_figures *table, size_t count, size_t most, const char *note) {
     hwr_figure_end(table, count > most
                               ? hwr_phrase_of("--all shows %zu more rows.", count - most).text
@@ -30,15 +26,15 @@ static void print_kinds(const hwr_trace *trace, size_t most, hwr_figures *table)
         const hwr_kind_row *kind = &trace->kinds.items[i];
         double bytes = hwr_kind_bytes(kind);
         double speed = hwr_kind_bus_gb_per_s(kind);
-        put(table, hwr_term_name(hwr_collective_names, kind->collective));
-        put(table, isnan(bytes) ? NULL : hwr_phrase_bytes(bytes).text);
-        put(table, kind->ranks ? hwr_phrase_of("%d", kind->ranks).text : NULL);
-        put(table, hwr_term_name(hwr_algorithm_names, kind->algorithm));
-        put(table, hwr_term_name(hwr_protocol_names, kind->protocol));
+        hwr_figure_word(table, hwr_term_name(hwr_collective_names, kind->collective));
+        hwr_figure_word(table, isnan(bytes) ? NULL : hwr_phrase_bytes(bytes).text);
+        hwr_figure_word(table, kind->ranks ? hwr_phrase_of("%d", kind->ranks).text : NULL);
+        hwr_figure_word(table, hwr_term_name(hwr_algorithm_names, kind->algorithm));
+        hwr_figure_word(table, hwr_term_name(hwr_protocol_names, kind->protocol));
         hwr_figure_cell(table, "%.0f", kind->count);
-        put(table, hwr_phrase_time(mean(kind->time_ns, kind->timed)).text);
-        put(table, hwr_phrase_time(kind->timed > 0 ? kind->longest_ns : NAN).text);
-        put(table, isnan(speed) ? NULL : hwr_phrase_of("%.4g", speed).text);
+        hwr_figure_word(table, hwr_phrase_time(mean(kind->time_ns, kind->timed)).text);
+        hwr_figure_word(table, hwr_phrase_time(kind->timed > 0 ? kind->longest_ns : NAN).text);
+        hwr_figure_word(table, isnan(speed) ? NULL : hwr_phrase_of("%.4g", speed).text);
         hwr_figure_end_row(table);
         has_untimed |= kind->timed == 0;
     }
@@ -54,10 +50,10 @@ static void print_ranks(const hwr_trace *trace, size_t most, hwr_figures *table)
     hwr_figure_header(table, HWR_VALUES("rank", "count", "median", "the others' median"));
     for (size_t i = 0; i < trace->ranks.count && i < most; i++) {
         const hwr_rank_row *row = &trace->ranks.items[i];
-        put(table, hwr_phrase_rank(row->rank).text);
+        hwr_figure_word(table, hwr_phrase_rank(row->who.rank).text);
         hwr_figure_cell(table, "%.0f", row->count);
-        put(table, hwr_phrase_time(mean(row->time_ns, row->count)).text);
-        put(table, hwr_phrase_time(mean(row->others_ns, row->count)).text);
+        hwr_figure_word(table, hwr_phrase_time(mean(row->time_ns, row->count)).text);
+        hwr_figure_word(table, hwr_phrase_time(mean(row->others_ns, row->count)).text);
         hwr_figure_end_row(table);
     }
     end_table(table, trace->ranks.count, most, "The rank that comes last waits least.");
@@ -71,15 +67,15 @@ static void print_links(const hwr_trace *trace, size_t most, hwr_figures *table)
                                  "completions", "mean latency", "longest", "errors"));
     for (size_t i = 0; i < trace->links.count && i < most; i++) {
         const hwr_link_row *link = &trace->links.items[i];
-        put(table, hwr_phrase_rank(link->rank).text);
-        put(table, hwr_phrase_rank(link->peer).text);
-        put(table, hwr_phrase_bytes(link->sent_bytes).text);
-        put(table, hwr_phrase_bytes(link->received_bytes).text);
+        hwr_figure_word(table, hwr_phrase_rank(link->who.rank).text);
+        hwr_figure_word(table, hwr_phrase_rank(link->peer.rank).text);
+        hwr_figure_word(table, hwr_phrase_bytes(link->sent_bytes).text);
+        hwr_figure_word(table, hwr_phrase_bytes(link->received_bytes).text);
         if (has_traffic) {
             hwr_figure_cell(table, "%.0f", link->posts);
             hwr_figure_cell(table, "%.0f", link->completions);
-            put(table, hwr_phrase_time(mean(link->latency_ns, link->timed)).text);
-            put(table, hwr_phrase_time(link->timed > 0 ? link->longest_ns : NAN).text);
+            hwr_figure_word(table, hwr_phrase_time(mean(link->latency_ns, link->timed)).text);
+            hwr_figure_word(table, hwr_phrase_time(link->timed > 0 ? link->longest_ns : NAN).text);
             hwr_figure_cell(table, "%.0f", link->errors);
         }
         hwr_figure_end_row(table);
@@ -88,7 +84,7 @@ static void print_links(const hwr_trace *trace, size_t most, hwr_figures *table)
 }
 
 static void print_count(hwr_figures *table, const char *name, uint64_t count) {
-    put(table, name);
+    hwr_figure_word(table, name);
     hwr_figure_cell(table, "%" PRIu64, count);
     hwr_figure_end_row(table);
 }

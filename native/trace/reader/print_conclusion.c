@@ -10,20 +10,16 @@ static void put_more(hwr_text *text, size_t count, size_t most, const char *what
 
 static void print_failure(const hwr_trace *trace, hwr_text *text) {
     const hwr_failure_row *row = trace->failures.items;
-    const hwr_trace_subject *subject = &row->failure->subject;
-    const hwr_member *member = hwr_trace_member(trace, row->process, subject->comm);
-    const hwr_member *peer = hwr_trace_fellow(trace, member, subject->peer);
-    hwr_rank peer_rank = hwr_trace_rank(trace, member, subject->peer);
-    hwr_text_format(
-        text, "Failure: %s had %s in %s", hwr_phrase_process(row->process, row->rank).text,
-        row->failure->is_post ? "a post refused" : hwr_completion_error_name(row->failure->status),
-        hwr_phrase_collective(trace, row->process, subject).text);
-    if (peer_rank.rank != HWR_NO_RANK) {
-        hwr_text_format(text, ",\n  on its link with %s",
-                        hwr_phrase_process(peer ? peer->process : NULL, peer_rank).text);
+    const hwr_trace_failure *failure = row->failure;
+    hwr_text_format(text, "Failure: %s had %s in %s", hwr_phrase_who(row->who).text,
+                    failure->is_post ? "a post refused"
+                                     : hwr_completion_error_name(failure->status),
+                    hwr_phrase_collective(row->who.process, &failure->subject).text);
+    if (row->peer.rank.rank != HWR_NO_RANK) {
+        hwr_text_format(text, ",\n  on its link with %s", hwr_phrase_who(row->peer).text);
     }
     hwr_text_put(text, trace->failures.count > 1 ? ". More failures are listed below.\n" : ".\n");
-    if (!row->failure->is_post && row->failure->status == HWR_STATUS_RETRIES_EXCEEDED) {
+    if (!failure->is_post && failure->status == HWR_STATUS_RETRIES_EXCEEDED) {
         hwr_text_put(text, "  A peer that has died gives this error too, so read its log first.\n");
     }
 }
@@ -41,18 +37,15 @@ static const char *absence_words(const hwr_absent_row *row) {
                : "never entered it";
 }
 
-static void print_hang(const hwr_trace *trace, const hwr_hang_row *hang, size_t most,
-                       hwr_text *text) {
+static void print_hang(const hwr_hang_row *hang, size_t most, hwr_text *text) {
     const hwr_part_row *stuck = hang->part;
     hwr_text_format(text, "%s: no progress for %.1f s in %s, where %s waits.\n",
                     hwr_may_be_pause(stuck) ? "Hang or pause" : "Hang", stuck->idle_s,
-                    hwr_phrase_collective(trace, stuck->process, &stuck->part->subject).text,
-                    hwr_phrase_process(stuck->owner, stuck->rank).text);
+                    hwr_phrase_collective(stuck->holder.process, &stuck->part->subject).text,
+                    hwr_phrase_who(stuck->who).text);
     for (size_t i = 0; i < hang->absent.count && i < most; i++) {
         const hwr_absent_row *row = &hang->absent.items[i];
-        hwr_text_format(text, "  %s %s.\n",
-                        hwr_phrase_process(row->member->process, row->rank).text,
-                        absence_words(row));
+        hwr_text_format(text, "  %s %s.\n", hwr_phrase_who(row->who).text, absence_words(row));
     }
     put_more(text, hang->absent.count, most, "ranks");
     if (!hang->is_known) {
@@ -65,7 +58,7 @@ static void print_hang(const hwr_trace *trace, const hwr_hang_row *hang, size_t 
 
 static void print_hangs(const hwr_trace *trace, size_t most, hwr_text *text) {
     for (size_t i = 0; i < trace->hangs.count && i < most; i++) {
-        print_hang(trace, &trace->hangs.items[i], most, text);
+        print_hang(&trace->hangs.items[i], most, text);
     }
     put_more(text, trace->hangs.count, most, "hangs");
     if (trace->hangs.count && hwr_may_be_pause(trace->hangs.items->part)) {
@@ -87,27 +80,26 @@ static bool spans_stages(const hwr_trace *trace) {
 static void print_late_ranks(const hwr_trace *trace, size_t most, hwr_text *text) {
     for (size_t i = 0; i < trace->late_ranks.count && i < most; i++) {
         const hwr_rank_row *row = &trace->late_ranks.items[i];
-        const hwr_trace_header *header = &row->process->file.header;
+        const hwr_trace_header *header = &row->who.process->file.header;
         hwr_phrase late = hwr_phrase_time(row->late_ns / row->late_count);
         if (!row->may_be_held_up) {
             hwr_text_format(
                 text,
                 "%s rank: %s. The others wait %s for it in each collective. It is pid %u on %s.\n",
-                i ? "Slow" : "Slowest", hwr_phrase_rank(row->rank).text, late.text, header->pid,
+                i ? "Slow" : "Slowest", hwr_phrase_rank(row->who.rank).text, late.text, header->pid,
                 header->host);
-        } else if (row->is_late_at_times) {
-            hwr_text_format(text,
-                            "%s  %s comes %s late to %.0f of the collectives. It may be slow once "
-                            "in each step, or have work of its own.\n",
-                            i ? "" : "Slowest rank: cannot tell.\n",
-                            hwr_phrase_process(row->process, row->rank).text, late.text,
-                            row->late_count);
-        } else {
+            continue;
+        }
+        hwr_text_format(text, "%s  %s comes %s late", i ? "" : "Slowest rank: cannot tell.\n",
+                        hwr_phrase_who(row->who).text, late.text);
+        if (row->is_late_at_times) {
             hwr_text_format(
                 text,
-                "%s  %s comes %s late, but may itself wait for another rank, or have more to do.\n",
-                i ? "" : "Slowest rank: cannot tell.\n",
-                hwr_phrase_process(row->process, row->rank).text, late.text);
+                " to %.0f of the collectives. It may be slow once in each step, or have "
+                "work of its own.\n",
+                row->late_count);
+        } else {
+            hwr_text_put(text, ", but may itself wait for another rank, or have more to do.\n");
         }
     }
     put_more(text, trace->late_ranks.count, most, "late ranks");
@@ -152,10 +144,10 @@ static void print_slow_links(const hwr_trace *trace, size_t most, hwr_text *text
         hwr_text_format(
             text,
             "%s link: rank %s to rank %s, %s a send; the median is %s. It runs from %s to %s.\n",
-            i ? "Slow" : "Slowest", hwr_phrase_rank(link->rank).text,
-            hwr_phrase_rank(link->peer).text, hwr_phrase_time(link->latency_ns).text,
-            hwr_phrase_time(link->others_ns).text, link->process->file.header.host,
-            link->peer_process ? link->peer_process->file.header.host
+            i ? "Slow" : "Slowest", hwr_phrase_rank(link->who.rank).text,
+            hwr_phrase_rank(link->peer.rank).text, hwr_phrase_time(link->latency_ns).text,
+            hwr_phrase_time(link->others_ns).text, link->who.process->file.header.host,
+            link->peer.process ? link->peer.process->file.header.host
                                : "a host that left no trace");
     }
     put_more(text, trace->slow_links.count, most, "slow links");

@@ -41,11 +41,10 @@ static void compare(hwr_trace *trace, const sample *samples, size_t count) {
         const hwr_member *member = samples[i].member;
         const hwr_trace_latency *own = samples[i].sends;
         if (is_slow(own, others)) {
-            const hwr_member *peer = hwr_trace_fellow(trace, member, own->peer);
+            // Under PXN, the process is the relay.
+            hwr_who who = {hwr_member_peer(member, own->rank).rank, member->process};
             HWR_APPEND(trace, trace->slow_links,
-                       (hwr_slow_link_row){hwr_trace_rank(trace, member, own->rank),
-                                           hwr_trace_rank(trace, member, own->peer),
-                                           member->process, peer ? peer->process : NULL,
+                       (hwr_slow_link_row){who, hwr_member_peer(member, own->peer),
                                            (double)own->times.median_ns,
                                            (double)others->times.median_ns});
         }
@@ -79,7 +78,7 @@ void hwr_trace_find_slow_links(hwr_trace *trace) {
     HWR_ROWS(sample) samples = {0};
     HWR_EACH_ROW(const hwr_process, process, trace->processes) {
         HWR_EACH_RECORD(record, &process->file, HWR_RECORD_LATENCY) {
-            const hwr_member *member = hwr_trace_member(trace, process, record->latency.comm);
+            const hwr_member *member = hwr_process_member(process, record->latency.comm);
             if (member && record->latency.times.count >= HWR_FEWEST_TIMES) {
                 HWR_APPEND(trace, samples, (sample){member, &record->latency});
             }

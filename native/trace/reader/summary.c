@@ -9,8 +9,8 @@ static double exponent(double bytes) {
 }
 
 // A rank of a smaller communicator would be taken for another.
-static double number_of(hwr_rank rank) {
-    return rank.group_plus_1 ? NAN : (double)rank.rank;
+static double number_of(hwr_who who) {
+    return who.rank.group_plus_1 ? NAN : (double)who.rank.rank;
 }
 
 static void draft_count(hwr_node node, const char *key, double count) {
@@ -47,7 +47,7 @@ static void draft_collectives(const hwr_trace *trace, hwr_node list) {
 }
 
 static bool is_in_world(const hwr_link_row *link) {
-    return number_of(link->rank) >= 0 && number_of(link->peer) >= 0;
+    return number_of(link->who) >= 0 && number_of(link->peer) >= 0;
 }
 
 static void draft_links(const hwr_trace *trace, hwr_node list) {
@@ -55,8 +55,8 @@ static void draft_links(const hwr_trace *trace, hwr_node list) {
         const hwr_link_row *link = &trace->links.items[i];
         if (link->timed > 0 && is_in_world(link)) {
             hwr_node node = hwr_draft_open(list, NULL);
-            hwr_draft_number(node, "rank", link->rank.rank);
-            hwr_draft_number(node, "peer", link->peer.rank);
+            hwr_draft_number(node, "rank", number_of(link->who));
+            hwr_draft_number(node, "peer", number_of(link->peer));
             hwr_draft_number(node, "sent_log2", exponent(link->sent_bytes));
             hwr_draft_number(node, "latency_us",
                              fmin(fmax(link->latency_ns / link->timed / 1e3, 0.01), 9.99e9));
@@ -68,10 +68,10 @@ static void draft_links(const hwr_trace *trace, hwr_node list) {
     }
 }
 
-static void draft_place(const hwr_trace *trace, hwr_node node, const hwr_process *process,
-                        hwr_rank rank, const hwr_trace_subject *subject) {
-    hwr_draft_number(node, "rank", number_of(rank));
-    hwr_draft_number(node, "peer", number_of(hwr_trace_peer(trace, process, subject)));
+static void draft_place(hwr_node node, hwr_who who, hwr_who peer,
+                        const hwr_trace_subject *subject) {
+    hwr_draft_number(node, "rank", number_of(who));
+    hwr_draft_number(node, "peer", number_of(peer));
     hwr_draft_term(node, "collective", subject->collective);
 }
 
@@ -82,7 +82,7 @@ static void draft_failures(const hwr_trace *trace, hwr_node list) {
         if (!row->failure->is_post) {
             hwr_node node = hwr_draft_open(list, NULL);
             hwr_draft_string(node, "error", hwr_completion_error_name(row->failure->status));
-            draft_place(trace, node, row->process, row->rank, &row->failure->subject);
+            draft_place(node, row->who, row->peer, &row->failure->subject);
             written++;
         }
     }
@@ -94,7 +94,7 @@ static void draft_unfinished(const hwr_trace *trace, hwr_node list) {
         const hwr_part_row *row = &trace->parts.items[i];
         if (row->is_first && row->part->subject.collective) {
             hwr_node node = hwr_draft_open(list, NULL);
-            draft_place(trace, node, row->process, row->rank, &row->part->subject);
+            draft_place(node, row->who, row->peer, &row->part->subject);
             hwr_draft_number(node, "idle_s", row->idle_s);
             written++;
         }
@@ -112,7 +112,8 @@ static void draft_by_rank(const hwr_trace *trace, hwr_node node) {
     for (size_t i = 0; i < trace->links.count; i++) {
         const hwr_link_row *link = &trace->links.items[i];
         if (link->sent_bytes > 0 && is_in_world(link)) {
-            sent[link->rank.rank / per_cell][link->peer.rank / per_cell] += link->sent_bytes;
+            sent[link->who.rank.rank / per_cell][link->peer.rank.rank / per_cell] +=
+                link->sent_bytes;
             has_any = true;
         }
     }
@@ -133,7 +134,7 @@ static void draft_by_rank(const hwr_trace *trace, hwr_node node) {
 // A report has no room for "perhaps", so these two name a rank only if it stands alone.
 static double slowest_rank(const hwr_trace *trace) {
     const hwr_rank_row *row = trace->late_ranks.items;
-    return trace->late_ranks.count == 1 && !row->may_be_held_up ? number_of(row->rank) : NAN;
+    return trace->late_ranks.count == 1 && !row->may_be_held_up ? number_of(row->who) : NAN;
 }
 
 static double absent_rank(const hwr_trace *trace) {
@@ -143,13 +144,13 @@ static double absent_rank(const hwr_trace *trace) {
             if (row->absence == HWR_ABSENT_WAITING || hwr_may_be_pause(hang->part)) {
                 continue;
             }
-            if (found && hwr_by_rank(&found->rank, &row->rank) != 0) {
+            if (found && hwr_by_rank(found, row) != 0) {
                 return NAN;
             }
             found = row;
         }
     }
-    return found && found->absence == HWR_ABSENT_NEVER_ENTERED ? number_of(found->rank) : NAN;
+    return found && found->absence == HWR_ABSENT_NEVER_ENTERED ? number_of(found->who) : NAN;
 }
 
 void hwr_trace_summarize(const hwr_trace *trace, hwr_node report) {

@@ -9,7 +9,6 @@
 #define OPENING "{\"otherData\":{\"note\":\"For local eyes: do not publish.\"},\"traceEvents\":["
 
 typedef struct {
-    const hwr_trace *trace;
     const hwr_process *process;
     size_t track;
     uint64_t shift_ns; // from the process's clock to the timeline's
@@ -40,8 +39,8 @@ static void open_entry(timeline *t, char phase, const char *category, const char
 static void put_arguments(timeline *t, const hwr_trace_event *event) {
     const hwr_trace_subject *subject = &event->subject;
     hwr_text *piece = &t->piece;
-    const hwr_member *member = hwr_trace_member(t->trace, t->process, subject->comm);
-    hwr_rank peer = hwr_trace_rank(t->trace, member, subject->peer);
+    const hwr_member *member = hwr_process_member(t->process, subject->comm);
+    hwr_rank peer = hwr_member_peer(member, subject->peer).rank;
     hwr_text_format(piece, ",\"args\":{\"bytes\":%" PRIu64, event->bytes);
     if (subject->collective) {
         hwr_text_format(piece, ",\"collective\":\"%s\",\"sequence\":%" PRIu64,
@@ -49,7 +48,7 @@ static void put_arguments(timeline *t, const hwr_trace_event *event) {
                         subject->sequence);
     }
     if (member) {
-        hwr_text_format(piece, ",\"communicator\":%u", member->group);
+        hwr_text_format(piece, ",\"communicator\":%u", member->group->number);
     }
     if (peer.rank != HWR_NO_RANK) {
         hwr_text_format(piece, ",\"%s\":%d", peer.group_plus_1 ? "peer_in_communicator" : "peer",
@@ -100,16 +99,14 @@ static bool put_event(const hwr_trace_event *event, void *context) {
                               : hwr_term_name(hwr_trace_event_names, event->kind));
 }
 
-static void put_unfinished(timeline *t) {
+static void put_unfinished(timeline *t, const hwr_trace *trace) {
     uint64_t end_ns = t->process->file.header.updated_ns;
-    for (size_t i = 0; i < t->trace->parts.count; i++) {
-        const hwr_trace_part *part = t->trace->parts.items[i].part;
-        if (t->trace->parts.items[i].process == t->process) {
-            uint64_t idle_ns = end_ns > part->progress_ns ? end_ns - part->progress_ns : 0;
-            put_named(t,
-                      &(hwr_trace_event){end_ns, idle_ns, part->bytes, part->subject,
-                                         .kind = HWR_TRACE_SEND_PART},
-                      "unfinished");
+    HWR_EACH_ROW(const hwr_part_row, row, trace->parts) {
+        const hwr_trace_part *part = row->part;
+        if (row->holder.process == t->process) {
+            hwr_trace_event event = {end_ns, hwr_elapsed(part->progress_ns, end_ns), part->bytes,
+                                     part->subject, .kind = HWR_TRACE_SEND_PART};
+            put_named(t, &event, "unfinished");
         }
     }
 }
@@ -134,16 +131,14 @@ hwr_read_status hwr_traces_export_process(hwr_traces *traces, size_t index, FILE
     hwr_phrase job = traces->jobs.count > 1
                          ? hwr_phrase_of("job %zu, ", (size_t)(trace - traces->jobs.items) + 1)
                          : (hwr_phrase){""};
-    timeline t = {trace,        process,
-                  index + 1,    shift_of(traces, &process->file.header),
-                  .sink = sink, .context = context};
+    timeline t = {process, index + 1, shift_of(traces, &process->file.header), .sink = sink,
+                  .context = context};
     hwr_text_format(&t.piece,
                     "%s\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":%zu,\"args\":{\"name\":"
                     "\"%s%s\"}}",
-                    index ? "," : OPENING, t.track, job.text,
-                    hwr_phrase_process(process, process->rank).text);
+                    index ? "," : OPENING, t.track, job.text, hwr_phrase_who(process->who).text);
     hwr_read_status status = hwr_trace_file_visit(stream, &process->file, put_event, &t);
-    put_unfinished(&t);
+    put_unfinished(&t, trace);
     if (status == HWR_READ_OK) {
         hwr_text_put(&t.piece, t.track == traces->processes.count ? "\n]}\n" : "");
         status = flush(&t) ? HWR_READ_OK : HWR_READ_STOPPED;

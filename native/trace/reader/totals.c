@@ -3,12 +3,6 @@
 
 #include <math.h>
 
-// One rank's total.
-typedef struct {
-    hwr_kind_row kind;
-    uint32_t group;
-} sample;
-
 static int by_kind(const void *left, const void *right) {
     const hwr_kind_row *a = left, *b = right;
     HWR_ORDER(a->collective, b->collective);
@@ -20,7 +14,7 @@ static int by_kind(const void *left, const void *right) {
 }
 
 static int by_group_and_kind(const void *left, const void *right) {
-    const sample *a = left, *b = right;
+    const hwr_kind_row *a = left, *b = right;
     HWR_ORDER(a->group, b->group);
     return by_kind(left, right);
 }
@@ -42,43 +36,34 @@ static void add_kind(void *sum, const void *row) {
     a->longest_ns = fmax(a->longest_ns, b->longest_ns);
 }
 
-// `samples` are the ranks' totals of one kind on one communicator.
-static void merge_kind(hwr_trace *trace, const sample *samples, size_t count) {
-    hwr_kind_row sum = samples[0].kind;
-    double most = sum.count;
-    for (size_t i = 1; i < count; i++) {
-        add_kind(&sum, &samples[i].kind);
-        most = fmax(most, samples[i].kind.count);
-    }
-    // Every rank counts the same collective, but only its own sends and receives.
-    sum.count = hwr_is_point_to_point(sum.collective) ? sum.count : most;
-    HWR_APPEND(trace, trace->kinds, sum);
+// Every rank counts the same collective, but only its own sends and receives.
+static void add_rank(void *sum, const void *row) {
+    hwr_kind_row *a = sum;
+    double most = fmax(a->count, ((const hwr_kind_row *)row)->count);
+    add_kind(sum, row);
+    a->count = hwr_is_point_to_point(a->collective) ? a->count : most;
 }
 
 static void merge_kinds(hwr_trace *trace) {
-    HWR_ROWS(sample) samples = {0};
     HWR_EACH_ROW(const hwr_process, process, trace->processes) {
         HWR_EACH_RECORD(record, &process->file, HWR_RECORD_TOTAL) {
             const hwr_trace_total *t = &record->total;
-            const hwr_member *member = hwr_trace_member(trace, process, t->comm);
+            const hwr_member *member = hwr_process_member(process, t->comm);
             hwr_kind_row kind = {t->collective,
                                  t->size_log2_plus_1,
                                  t->algorithm,
                                  t->protocol,
-                                 member ? member->comm->ranks : 0,
+                                 member ? member->group->ranks : 0,
                                  (double)t->count,
                                  (double)t->timed,
                                  (double)t->timed_bytes,
                                  (double)t->time_ns,
-                                 (double)t->longest_ns};
-            HWR_APPEND(trace, samples, (sample){kind, member ? member->group : UINT32_MAX});
+                                 (double)t->longest_ns,
+                                 member ? member->group->number : UINT32_MAX};
+            HWR_APPEND(trace, trace->kinds, kind);
         }
     }
-    HWR_SORT(samples, by_group_and_kind);
-    HWR_EACH_RUN(first, length, samples, by_group_and_kind) {
-        merge_kind(trace, &samples.items[first], length);
-    }
-    free(samples.items);
+    HWR_FOLD(trace->kinds, by_group_and_kind, add_rank);
     HWR_FOLD(trace->kinds, by_kind, add_kind);
     HWR_SORT(trace->kinds, by_time_spent);
 }
@@ -112,16 +97,14 @@ static const hwr_process *find_owner(const hwr_trace *trace, const hwr_process *
 
 static int by_exchange(const void *left, const void *right) {
     const hwr_exchange_row *a = left, *b = right;
-    HWR_ORDER(a->group, b->group);
     HWR_ORDER(a->rank, b->rank);
     HWR_ORDER(a->peer, b->peer);
     return 0;
 }
 
-hwr_exchange_row hwr_trace_exchange(const hwr_trace *trace, uint32_t group, int32_t rank,
-                                    int32_t peer) {
-    hwr_exchange_row none = {group, rank, peer};
-    const hwr_exchange_row *found = HWR_FIND(trace->exchanges, &none, by_exchange);
+hwr_exchange_row hwr_group_exchange(const hwr_communicator *group, int32_t rank, int32_t peer) {
+    hwr_exchange_row none = {rank, peer};
+    const hwr_exchange_row *found = HWR_FIND(group->exchanges, &none, by_exchange);
     return found ? *found : none;
 }
 
@@ -141,13 +124,13 @@ hwr_traffic hwr_member_traffic(const hwr_member *member) {
 
 static void merge_link(hwr_trace *trace, const hwr_member *member, const hwr_trace_link *l) {
     if (member && (l->sends || l->receives)) {
-        HWR_APPEND(trace, trace->exchanges,
-                   (hwr_exchange_row){member->group, l->rank, l->peer, l->sends, l->receives});
+        HWR_APPEND(trace, member->group->exchanges,
+                   (hwr_exchange_row){l->rank, l->peer, l->sends, l->receives});
     }
     if (l->sent_bytes || l->received_bytes || l->posts) {
         HWR_APPEND(trace, trace->links,
-                   (hwr_link_row){hwr_trace_rank(trace, member, l->rank),
-                                  hwr_trace_rank(trace, member, l->peer), (double)l->sent_bytes,
+                   (hwr_link_row){hwr_member_peer(member, l->rank),
+                                  hwr_member_peer(member, l->peer), (double)l->sent_bytes,
                                   (double)l->received_bytes, (double)l->posts,
                                   (double)l->completions, (double)l->errors, (double)l->timed,
                                   (double)l->latency_ns, (double)l->longest_ns});
@@ -158,12 +141,14 @@ static void merge_links(hwr_trace *trace) {
     HWR_EACH_ROW(const hwr_process, process, trace->processes) {
         HWR_EACH_RECORD(record, &process->file, HWR_RECORD_LINK) {
             const hwr_process *owner = find_owner(trace, process, record->link.owner);
-            merge_link(trace, owner ? hwr_trace_member(trace, owner, record->link.comm) : NULL,
+            merge_link(trace, owner ? hwr_process_member(owner, record->link.comm) : NULL,
                        &record->link);
         }
     }
     HWR_FOLD(trace->links, hwr_by_ends, add_link);
-    HWR_SORT(trace->exchanges, by_exchange);
+    HWR_EACH_ROW(hwr_communicator, group, trace->groups) {
+        HWR_SORT(group->exchanges, by_exchange);
+    }
 }
 
 static void merge_counts(hwr_trace *trace) {

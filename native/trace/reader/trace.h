@@ -19,32 +19,54 @@ typedef struct {
     int32_t rank;          // or HWR_NO_RANK
 } hwr_rank;
 
-// Compares ranks, or rows that start with one.
-int hwr_by_rank(const void *left, const void *right);
+typedef struct hwr_process hwr_process;
+typedef struct hwr_communicator hwr_communicator;
 
+// A rank, and its process: NULL if that left no trace.
 typedef struct {
-    char *path;
-    hwr_trace_file file;
-    hwr_rank rank; // HWR_NO_RANK unless it is exactly one
-} hwr_process;
+    hwr_rank rank;
+    hwr_process *process;
+} hwr_who;
+
+// These compare rows that start with a rank, and with a hwr_who.
+int hwr_by_rank(const void *left, const void *right);
+int hwr_by_who(const void *left, const void *right);
 
 // One process's place in one communicator.
 typedef struct {
     const hwr_trace_comm *comm;
-    const hwr_process *process;
-    uint32_t group;
+    hwr_process *process;
+    hwr_communicator *group;
     uint32_t repeat; // earlier communicators of the process that look the same
 } hwr_member;
 
-// A communicator. They are numbered from the largest.
+struct hwr_process {
+    char *path;
+    hwr_trace_file file;
+    size_t job;      // the same for all of one job, and lower for a job that started sooner
+    uint64_t launch; // of the first of the processes that communicators join it to
+    hwr_who who;     // its rank is HWR_NO_RANK unless it is exactly one
+    HWR_ROWS(hwr_member) members; // copies, by its own number for the communicator
+    bool is_waiting;              // for another rank
+    bool is_stage;                // of a pipeline
+};
+
+// The point-to-point calls that one rank of a communicator made with one peer.
 typedef struct {
-    const hwr_member *members; // those that left a trace, by rank
-    size_t count;
+    int32_t rank, peer;
+    uint32_t sends, receives;
+} hwr_exchange_row;
+
+struct hwr_communicator {
+    HWR_ROWS(hwr_member) members; // those that left a trace, by rank; borrowed from the job
+    HWR_ROWS(hwr_exchange_row) exchanges;
+    uint32_t number; // from the largest
+    int32_t ranks;
     bool is_in_job_order;   // its ranks are the job's
     bool was_abandoned;     // aborted, after which the job went on
     bool spans_stages;      // of a pipeline
     bool is_compared_whole; // every rank's stay is known, in some kind of collective
-} hwr_communicator;
+};
 
 // Ranks from `first` to `last`.
 typedef struct {
@@ -58,54 +80,43 @@ typedef struct {
     int32_t ranks;
     double count;
     double timed, timed_bytes, time_ns, longest_ns; // over every rank
+    uint32_t group;                                 // while the ranks' totals are added up
 } hwr_kind_row;
 
 typedef struct {
-    hwr_rank rank, peer;
+    hwr_who who, peer;
     double sent_bytes, received_bytes, posts, completions, errors, timed, latency_ns, longest_ns;
     bool is_slow;
 } hwr_link_row;
 
-// The point-to-point calls that one rank of a communicator made with one peer.
-typedef struct {
-    uint32_t group;
-    int32_t rank, peer;
-    uint32_t sends, receives;
-} hwr_exchange_row;
-
 // A link that stands out, with its median and the other links' for sends of one size.
 typedef struct {
-    hwr_rank rank, peer;
-    const hwr_process *process, *peer_process; // the second may be NULL
+    hwr_who who, peer;
     double latency_ns, others_ns;
 } hwr_slow_link_row;
 
 // A rank in the collectives where it could be compared. The times are medians, summed over `count`.
 typedef struct {
-    hwr_rank rank;
-    const hwr_process *process;
+    hwr_who who;
     double count, time_ns, others_ns;
-    double late_count, late_ns; // where it stands out
-    double waited_ns;           // where another does
-    uint32_t late_group;        // the communicator where it stands out most
-    bool is_late_in_several;    // communicators
-    bool may_be_held_up;        // by another rank, so it may not be the cause
-    bool is_late_at_times;      // too seldom to move a median
+    double late_count, late_ns;         // where it stands out
+    double waited_ns;                   // where another does
+    const hwr_communicator *late_group; // where it stands out most
+    bool is_late_in_several;            // communicators
+    bool may_be_held_up;                // by another rank, so it may not be the cause
+    bool is_late_at_times;              // too seldom to move a median
 } hwr_rank_row;
 
 typedef struct {
-    const hwr_process *process;
+    hwr_who who, peer, sender; // there is a sender only under PXN
     const hwr_trace_failure *failure;
-    hwr_rank rank;
 } hwr_failure_row;
 
 // An open part. Those of one collective on one rank are adjacent, and `is_first` on the first.
 typedef struct {
-    const hwr_process *process; // whose file has it
-    const hwr_process *owner; // whose work it is: another under PXN, or NULL if that left no trace
+    hwr_who who, holder, peer; // the holder's file has it; under PXN it is a relay for `who`
     const hwr_trace_part *part;
-    const hwr_member *member; // of `process`, or NULL
-    hwr_rank rank;            // of `owner`
+    const hwr_member *member; // of the holder, or NULL
     bool is_first;
     double idle_s;
 } hwr_part_row;
@@ -122,8 +133,8 @@ typedef enum {
 
 // A rank that had not entered a collective that hangs.
 typedef struct {
+    hwr_who who;
     hwr_absence absence;
-    hwr_rank rank;
     const hwr_member *member;
 } hwr_absent_row;
 
@@ -138,13 +149,11 @@ typedef struct {
 typedef struct {
     HWR_ROWS(hwr_process) processes; // borrowed from the folder
 
-    HWR_ROWS(hwr_member) members;   // by group, then rank
-    HWR_ROWS(hwr_member) by_number; // the same, by process, then its number for the communicator
+    HWR_ROWS(hwr_member) members; // by group, then rank
     HWR_ROWS(hwr_communicator) groups;
     HWR_ROWS(hwr_rank_range) untraced;
     HWR_ROWS(hwr_kind_row) kinds; // most time first
     HWR_ROWS(hwr_link_row) links; // slowest first
-    HWR_ROWS(hwr_exchange_row) exchanges;
     HWR_ROWS(hwr_rank_row) ranks;
     HWR_ROWS(hwr_part_row) parts;
     hwr_trace_counts counts;
@@ -174,19 +183,11 @@ void hwr_traces_free(hwr_traces *traces);
 // Fills in the rest from `processes`. False without memory.
 bool hwr_traces_merge(hwr_traces *traces);
 
-// The process's communicator with this number, or NULL.
-const hwr_member *hwr_trace_member(const hwr_trace *trace, const hwr_process *process,
-                                   uint32_t number);
+// The process's place in its communicator with this number, or NULL.
+const hwr_member *hwr_process_member(const hwr_process *process, uint32_t number);
 
-// These say who `rank` of the member's communicator is. `member` may be NULL, and so may the
-// fellow.
-const hwr_member *hwr_trace_fellow(const hwr_trace *trace, const hwr_member *member, int32_t rank);
-hwr_rank hwr_trace_rank(const hwr_trace *trace, const hwr_member *member, int32_t rank);
-
-// Who the process is in its communicator with this number.
-hwr_rank hwr_trace_own_rank(const hwr_trace *trace, const hwr_process *process, uint32_t number);
-hwr_rank hwr_trace_peer(const hwr_trace *trace, const hwr_process *process,
-                        const hwr_trace_subject *subject);
+// Who `rank` of the member's communicator is. `member` may be NULL.
+hwr_who hwr_member_peer(const hwr_member *member, int32_t rank);
 
 // The mean size of those that were timed, or else the nearest power of two; NaN if unknown.
 double hwr_kind_bytes(const hwr_kind_row *kind);

@@ -40,26 +40,25 @@ hwr_phrase hwr_phrase_rank(hwr_rank rank) {
                : hwr_phrase_of("%d", rank.rank);
 }
 
-hwr_phrase hwr_phrase_process(const hwr_process *process, hwr_rank rank) {
-    if (!process) {
-        return hwr_phrase_of("rank %s (no trace here)", hwr_phrase_rank(rank).text);
+hwr_phrase hwr_phrase_who(hwr_who who) {
+    hwr_phrase rank = hwr_phrase_rank(who.rank);
+    if (!who.process) {
+        return hwr_phrase_of("rank %s (no trace here)", rank.text);
     }
-    const hwr_trace_header *header = &process->file.header;
-    return rank.rank == HWR_NO_RANK
+    const hwr_trace_header *header = &who.process->file.header;
+    return who.rank.rank == HWR_NO_RANK
                ? hwr_phrase_of("pid %u on %s", header->pid, header->host)
-               : hwr_phrase_of("rank %s (%s, pid %u)", hwr_phrase_rank(rank).text, header->host,
-                               header->pid);
+               : hwr_phrase_of("rank %s (%s, pid %u)", rank.text, header->host, header->pid);
 }
 
-hwr_phrase hwr_phrase_collective(const hwr_trace *trace, const hwr_process *process,
-                                 const hwr_trace_subject *subject) {
+hwr_phrase hwr_phrase_collective(const hwr_process *process, const hwr_trace_subject *subject) {
     const char *name = hwr_term_name(hwr_collective_names, subject->collective);
-    const hwr_member *member = hwr_trace_member(trace, process, subject->comm);
+    const hwr_member *member = hwr_process_member(process, subject->comm);
     if (!name) {
         return hwr_phrase_of("an unknown collective");
     }
     return member ? hwr_phrase_of("%s #%" PRIu64 " of communicator %u", name, subject->sequence,
-                                  member->group)
+                                  member->group->number)
                   : hwr_phrase_of("%s #%" PRIu64, name, subject->sequence);
 }
 

@@ -15,12 +15,11 @@ hwr_phrase hwr_phrase_time(double ns); // "-" for NaN
 // "3", or "1 of communicator 2", or "unknown".
 hwr_phrase hwr_phrase_rank(hwr_rank rank);
 
-// "rank 3 (node7, pid 4242)". `process` may be NULL.
-hwr_phrase hwr_phrase_process(const hwr_process *process, hwr_rank rank);
+// "rank 3 (node7, pid 4242)".
+hwr_phrase hwr_phrase_who(hwr_who who);
 
 // "all_reduce #12 of communicator 0".
-hwr_phrase hwr_phrase_collective(const hwr_trace *trace, const hwr_process *process,
-                                 const hwr_trace_subject *subject);
+hwr_phrase hwr_phrase_collective(const hwr_process *process, const hwr_trace_subject *subject);
 
 // NULL if the file does not have it.
 const char *hwr_verbs_device_name(const hwr_trace_file *file, uint8_t number);
