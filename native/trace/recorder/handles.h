@@ -4,6 +4,10 @@
 
 #include "trace/recorder/note.h"
 
+static inline void *hwr_pointer_to(uint64_t packed) {
+    return (void *)(uintptr_t)packed; // NOLINT(performance-no-int-to-ptr)
+}
+
 // From the top: the process's token, 21 bits of the communicator's hash, and 11 of its number.
 #define HWR_CONTEXT_COMM_BITS 11
 #define HWR_CONTEXT_COMM_MASK ((1U << HWR_CONTEXT_COMM_BITS) - 1)
@@ -12,20 +16,21 @@ static inline uint32_t hwr_context_mark(uint64_t hash) {
     return (uint32_t)(hash * 0x9e3779b97f4a7c15U >> 32) & ~HWR_CONTEXT_COMM_MASK;
 }
 
-static inline uint64_t hwr_context_pack(uint32_t token, uint64_t hash, uint32_t number) {
-    return (uint64_t)token << 32 | hwr_context_mark(hash) | (number <= HWR_MAX_COMMS ? number : 0);
+static inline void *hwr_context_pack(uint32_t token, uint64_t hash, uint32_t number) {
+    return hwr_pointer_to((uint64_t)token << 32 | hwr_context_mark(hash) |
+                          (number <= HWR_MAX_COMMS ? number : 0));
 }
 
-static inline uint32_t hwr_context_token(uint64_t context) {
-    return (uint32_t)(context >> 32);
+static inline uint32_t hwr_context_token(const void *context) {
+    return (uint32_t)((uintptr_t)context >> 32);
 }
 
-static inline bool hwr_context_has_hash(uint64_t context, uint64_t hash) {
-    return ((uint32_t)context & ~HWR_CONTEXT_COMM_MASK) == hwr_context_mark(hash);
+static inline bool hwr_context_has_hash(const void *context, uint64_t hash) {
+    return ((uint32_t)(uintptr_t)context & ~HWR_CONTEXT_COMM_MASK) == hwr_context_mark(hash);
 }
 
-static inline uint16_t hwr_context_comm(uint64_t context) {
-    uint16_t number = context & HWR_CONTEXT_COMM_MASK;
+static inline uint16_t hwr_context_comm(const void *context) {
+    uint16_t number = (uintptr_t)context & HWR_CONTEXT_COMM_MASK;
     return number <= HWR_MAX_COMMS ? number : 0;
 }
 
@@ -46,32 +51,32 @@ typedef enum {
 #define HWR_HANDLE_SEQUENCES (1U << 24)
 _Static_assert(HWR_COLLECTIVE_END <= 16, "a handle has 4 bits for the kind");
 
-static inline uint64_t hwr_handle_pack(hwr_handle_tag tag, uint32_t id) {
-    return (uint64_t)tag << 60 | id;
+static inline void *hwr_handle_pack(hwr_handle_tag tag, uint64_t rest) {
+    return hwr_pointer_to((uint64_t)tag << 60 | rest);
 }
 
-static inline uint64_t hwr_handle_pack_collective(uint32_t id, uint8_t kind, uint64_t sequence) {
-    return hwr_handle_pack(HWR_HANDLE_COLLECTIVE, id) | (uint64_t)kind << 56 |
-           sequence % HWR_HANDLE_SEQUENCES << 32;
+static inline void *hwr_handle_pack_collective(uint32_t id, uint8_t kind, uint64_t sequence) {
+    return hwr_handle_pack(HWR_HANDLE_COLLECTIVE,
+                           (uint64_t)kind << 56 | sequence % HWR_HANDLE_SEQUENCES << 32 | id);
 }
 
-static inline hwr_handle_tag hwr_handle_tag_of(uint64_t handle) {
-    return (hwr_handle_tag)(handle >> 60);
+static inline hwr_handle_tag hwr_handle_tag_of(const void *handle) {
+    return (hwr_handle_tag)((uintptr_t)handle >> 60);
 }
 
-static inline uint32_t hwr_handle_id(uint64_t handle) {
-    return (uint32_t)handle;
+static inline uint32_t hwr_handle_id(const void *handle) {
+    return (uint32_t)(uintptr_t)handle;
 }
 
 // HWR_COLLECTIVE_NONE unless it is a collective's handle.
-static inline uint8_t hwr_handle_collective(uint64_t handle) {
-    uint8_t kind = handle >> 56 & 15;
-    return hwr_handle_tag_of(handle) == HWR_HANDLE_COLLECTIVE && kind < HWR_COLLECTIVE_END ? kind
-                                                                                           : 0;
+static inline uint8_t hwr_handle_collective(const void *handle) {
+    uint8_t kind = (uintptr_t)handle >> 56 & 15;
+    bool is_collective = hwr_handle_tag_of(handle) == HWR_HANDLE_COLLECTIVE;
+    return is_collective && kind < HWR_COLLECTIVE_END ? kind : 0;
 }
 
 // Of the sequence numbers that the handle could stand for, the nearest to `near`.
-static inline uint64_t hwr_handle_sequence(uint64_t handle, uint64_t near) {
+static inline uint64_t hwr_handle_sequence(const void *handle, uint64_t near) {
     uint64_t lowest = near > HWR_HANDLE_SEQUENCES / 2 ? near - HWR_HANDLE_SEQUENCES / 2 : 0;
-    return lowest + ((handle >> 32) - lowest) % HWR_HANDLE_SEQUENCES;
+    return lowest + (((uintptr_t)handle >> 32) - lowest) % HWR_HANDLE_SEQUENCES;
 }

@@ -3,17 +3,6 @@
 
 #include "trace/recorder/handles.h"
 
-#include <stdlib.h>
-
-hwr_join *hwr_join_new(hwr_store *store, uint32_t token) {
-    hwr_join *join = calloc(1, sizeof *join);
-    if (join) {
-        join->store = store;
-        join->token = token;
-    }
-    return join;
-}
-
 static void open_comm(hwr_join *join, const hwr_note *note) {
     if (note->id > HWR_MAX_COMMS) {
         join->counts.untracked++;
@@ -25,7 +14,7 @@ static void open_comm(hwr_join *join, const hwr_note *note) {
 }
 
 // A PXN relay is itself a rank of the communicator that it sends for. 0 if it cannot tell which.
-static uint16_t find_relayed_comm(const hwr_join *join, uint64_t context) {
+static uint16_t find_relayed_comm(const hwr_join *join, const void *context) {
     const hwr_trace_comm *found = NULL;
     for (uint32_t number = 1; number <= join->last_comm; number++) {
         const hwr_trace_comm *comm = &join->comms[number];

@@ -13,6 +13,10 @@
 #define HWR_JOIN_QPS 16384
 #define HWR_JOIN_REQUESTS 131072
 #define HWR_JOIN_FAILURES 32
+#define HWR_JOIN_SAVED_PARTS 2048
+#define HWR_JOIN_RECORDS                                                                \
+    (HWR_MAX_COMMS + HWR_MAX_VERBS_DEVICES + HWR_JOIN_FAILURES + HWR_JOIN_SAVED_PARTS + \
+     HWR_JOIN_TOTALS + HWR_JOIN_LINKS + HWR_JOIN_QPS + HWR_JOIN_LATENCIES)
 
 typedef struct {
     uint32_t id, open_parts;
@@ -63,9 +67,7 @@ typedef struct {
     bool is_shared;
 } hwr_join_qp;
 
-// An open-addressed index into a table, twice its size. Entries count from 1.
-#define HWR_JOIN_INDEX(name, entries) uint16_t name[2 * (entries)]
-
+// Zero it, then set `store` and `token`.
 typedef struct {
     hwr_store *store;
     uint32_t token;
@@ -86,16 +88,15 @@ typedef struct {
     hwr_join_qp qps[HWR_JOIN_QPS];
     hwr_join_request requests[HWR_JOIN_REQUESTS];
     hwr_trace_failure failures[HWR_JOIN_FAILURES];
-    size_t open_part_count, total_count, link_count, latency_count, qp_count, failure_count;
+    hwr_trace_record records[HWR_JOIN_RECORDS]; // the state, as it was last saved
+    size_t open_part_count, total_count, link_count, latency_count, qp_count, failure_count,
+        record_count;
     uint32_t requests_used, free_request;
-    HWR_JOIN_INDEX(total_index, HWR_JOIN_TOTALS);
-    HWR_JOIN_INDEX(link_index, HWR_JOIN_LINKS);
-    HWR_JOIN_INDEX(latency_index, HWR_JOIN_LATENCIES);
-    HWR_JOIN_INDEX(qp_index, HWR_JOIN_QPS);
+    // Open-addressed indexes, each twice the size of its table. Entries count from 1.
+    uint16_t total_index[2 * HWR_JOIN_TOTALS], link_index[2 * HWR_JOIN_LINKS];
+    uint16_t latency_index[2 * HWR_JOIN_LATENCIES], qp_index[2 * HWR_JOIN_QPS];
 } hwr_join;
 
-// Freed with `free`. NULL without memory.
-hwr_join *hwr_join_new(hwr_store *store, uint32_t token);
 void hwr_join_note(hwr_join *join, const hwr_note *note);
 
 // Writes the set-up records, the totals and what is outstanding.

@@ -40,7 +40,7 @@ typedef struct {
             bool is_replay;
         } collective;
         struct {
-            uint64_t context, parent; // as handles.h packs them
+            const void *context, *parent; // as handles.h packs them
             union {
                 struct {
                     int32_t rank, peer;

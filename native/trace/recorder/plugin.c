@@ -16,22 +16,6 @@ static _Atomic uint64_t next_sequences[HWR_MAX_COMMS + 1][HWR_COLLECTIVE_END];
 // millions, say nothing, even if a later part takes its place.
 static _Atomic uint32_t unready_parts[HWR_MAX_PARTS];
 
-static void *pointer_to(uint64_t packed) {
-    return (void *)(uintptr_t)packed; // NOLINT(performance-no-int-to-ptr)
-}
-
-static void *handle_of(hwr_handle_tag tag, uint32_t id) {
-    return pointer_to(hwr_handle_pack(tag, id));
-}
-
-static hwr_handle_tag tag_of(const void *handle) {
-    return hwr_handle_tag_of((uintptr_t)handle);
-}
-
-static uint32_t id_of(const void *handle) {
-    return hwr_handle_id((uintptr_t)handle);
-}
-
 static uint32_t next_id(_Atomic uint32_t *counter) {
     uint32_t id = atomic_fetch_add_explicit(counter, 1, memory_order_relaxed) + 1;
     return id ? id : atomic_fetch_add_explicit(counter, 1, memory_order_relaxed) + 1;
@@ -39,8 +23,7 @@ static uint32_t next_id(_Atomic uint32_t *counter) {
 
 static uint16_t own_comm(const void *context) {
     uint32_t token = atomic_load_explicit(&own_token, memory_order_relaxed);
-    return hwr_context_token((uintptr_t)context) == token ? hwr_context_comm((uintptr_t)context)
-                                                          : 0;
+    return hwr_context_token(context) == token ? hwr_context_comm(context) : 0;
 }
 
 #define SPELLING(constant, name, spelling) spelling,
@@ -84,7 +67,7 @@ static int init(void **context, uint64_t hash, int *mask, int nodes, int ranks, 
     uint32_t token = hwr_recorder_start();
     uint32_t number = next_id(&comm_count);
     atomic_store(&own_token, token);
-    *context = pointer_to(hwr_context_pack(token, hash, number));
+    *context = hwr_context_pack(token, hash, number);
     const char *kernels = getenv(HWR_TRACE_KERNELS_VARIABLE);
     atomic_store(&has_kernels, kernels && strcmp(kernels, "1") == 0);
     int wanted = HWR_NCCL_COLLECTIVE | HWR_NCCL_POINT_TO_POINT | HWR_NCCL_PROXY_OP |
@@ -134,14 +117,14 @@ static void *start_collective(hwr_lane *lane, void *context, uint64_t type, cons
         note->collective.protocol = term_of(protocols, d->collective.protocol);
         note->collective.is_replay =
             !atomic_load_explicit(&has_kernels, memory_order_relaxed) &&
-            (tag_of(parent) == HWR_HANDLE_CAPTURE || sequence != d->collective.sequence);
+            (hwr_handle_tag_of(parent) == HWR_HANDLE_CAPTURE || sequence != d->collective.sequence);
     } else {
         note->collective.bytes =
             d->point_to_point.count * element_bytes(d->point_to_point.datatype);
         note->collective.peer = d->point_to_point.peer;
     }
     hwr_lane_commit(lane);
-    return pointer_to(hwr_handle_pack_collective(id, kind, sequence));
+    return hwr_handle_pack_collective(id, kind, sequence);
 }
 
 static void *start_part(hwr_lane *lane, void *context, uint64_t type, void *parent, int rank,
@@ -151,8 +134,8 @@ static void *start_part(hwr_lane *lane, void *context, uint64_t type, void *pare
     if (!note) {
         return NULL;
     }
-    note->part.context = (uintptr_t)context;
-    note->part.parent = (uintptr_t)parent;
+    note->part.context = context;
+    note->part.parent = parent;
     hwr_handle_tag tag = HWR_HANDLE_KERNEL_PART;
     if (type == HWR_NCCL_PROXY_OP) {
         tag = d->proxy_op.is_send ? HWR_HANDLE_SEND_PART : HWR_HANDLE_RECEIVE_PART;
@@ -170,7 +153,7 @@ static void *start_part(hwr_lane *lane, void *context, uint64_t type, void *pare
         atomic_store_explicit(&unready_parts[id % HWR_MAX_PARTS], id, memory_order_relaxed);
     }
     hwr_lane_commit(lane);
-    return handle_of(tag, id);
+    return hwr_handle_pack(tag, id);
 }
 
 // NCCL announces each of a group of receives or flushes, and then posts once for all of them.
@@ -189,22 +172,23 @@ static int start(void *context, void **handle, uint64_t type, void *parent, int 
     if (!lane) {
         return NCCL_SUCCESS;
     }
-    if (type == HWR_NCCL_PROXY_STEP && tag_of(parent) == HWR_HANDLE_RECEIVE_PART) {
-        announce(lane, HWR_FOR_RECEIVE, id_of(parent));
-        *handle = handle_of(HWR_HANDLE_RECEIVE_STEP, id_of(parent));
+    if (type == HWR_NCCL_PROXY_STEP && hwr_handle_tag_of(parent) == HWR_HANDLE_RECEIVE_PART) {
+        announce(lane, HWR_FOR_RECEIVE, hwr_handle_id(parent));
+        *handle = hwr_handle_pack(HWR_HANDLE_RECEIVE_STEP, hwr_handle_id(parent));
         return NCCL_SUCCESS;
     }
     lane->purpose = HWR_FOR_NOTHING;
-    if (type == HWR_NCCL_PROXY_STEP && tag_of(parent) == HWR_HANDLE_SEND_PART) {
-        *handle = handle_of(HWR_HANDLE_SEND_STEP, id_of(parent));
+    if (type == HWR_NCCL_PROXY_STEP && hwr_handle_tag_of(parent) == HWR_HANDLE_SEND_PART) {
+        *handle = hwr_handle_pack(HWR_HANDLE_SEND_STEP, hwr_handle_id(parent));
     } else if (type == HWR_NCCL_COLLECTIVE || type == HWR_NCCL_POINT_TO_POINT) {
         *handle = start_collective(lane, context, type, parent, details);
     } else if (type == HWR_NCCL_PROXY_OP || type == HWR_NCCL_KERNEL_CHANNEL) {
         *handle = start_part(lane, context, type, parent, rank, details);
     } else if (type == HWR_NCCL_GROUP) {
-        *handle = handle_of(HWR_HANDLE_GROUP, 0); // without one, NCCL 2.27 reports no collective
+        // Without one, NCCL 2.27 reports no collective.
+        *handle = hwr_handle_pack(HWR_HANDLE_GROUP, 0);
     } else if (type == HWR_NCCL_COLLECTIVE_CALL && details->call.is_captured) {
-        *handle = handle_of(HWR_HANDLE_CAPTURE, 0);
+        *handle = hwr_handle_pack(HWR_HANDLE_CAPTURE, 0);
     }
     return NCCL_SUCCESS;
 }
@@ -224,8 +208,8 @@ static int record(void *handle, hwr_nccl_state state, hwr_nccl_state_details *de
     if (!lane) {
         return NCCL_SUCCESS;
     }
-    hwr_handle_tag tag = tag_of(handle);
-    uint32_t part = id_of(handle);
+    hwr_handle_tag tag = hwr_handle_tag_of(handle);
+    uint32_t part = hwr_handle_id(handle);
     if (tag == HWR_HANDLE_SEND_STEP && state == HWR_NCCL_PEER_WAIT) {
         announce(lane, HWR_FOR_SEND, part);
         _Atomic uint32_t *unready = &unready_parts[part % HWR_MAX_PARTS];
@@ -257,8 +241,9 @@ static int stop(void *handle) {
     hwr_lane *lane = hwr_recorder_lane();
     if (lane) {
         lane->purpose = HWR_FOR_NOTHING;
-        if (tag_of(handle) >= HWR_HANDLE_SEND_PART && tag_of(handle) <= HWR_HANDLE_KERNEL_PART) {
-            note_progress(lane, HWR_NOTE_PART_STOP, id_of(handle), 0, 0);
+        hwr_handle_tag tag = hwr_handle_tag_of(handle);
+        if (tag >= HWR_HANDLE_SEND_PART && tag <= HWR_HANDLE_KERNEL_PART) {
+            note_progress(lane, HWR_NOTE_PART_STOP, hwr_handle_id(handle), 0, 0);
         }
     }
     return NCCL_SUCCESS;

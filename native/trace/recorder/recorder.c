@@ -74,8 +74,10 @@ static void record_until_exit(hwr_join *join, hwr_store *store) {
 static void *record(void *unused) {
     hwr_store *store =
         hwr_store_open(recorder.folder, recorder.token, recorder.max_bytes, recorder.launch);
-    hwr_join *join = store ? hwr_join_new(store, recorder.token) : NULL;
+    hwr_join *join = store ? calloc(1, sizeof *join) : NULL;
     if (join) {
+        join->store = store;
+        join->token = recorder.token;
         record_until_exit(join, store);
     }
     atomic_store(&recorder.is_on, false);
@@ -104,10 +106,9 @@ static bool read_settings(void) {
     recorder.launch = hwr_launch_read();
     char *end = NULL;
     uint64_t bytes = size ? strtoull(size, &end, 10) : 0;
-    recorder.max_bytes = !bytes || *end                ? HWR_TRACE_DEFAULT_BYTES
-                         : bytes < HWR_TRACE_MIN_BYTES ? HWR_TRACE_MIN_BYTES
-                         : bytes > HWR_TRACE_MAX_BYTES ? HWR_TRACE_MAX_BYTES
-                                                       : bytes;
+    bytes = bytes && !*end ? bytes : HWR_TRACE_DEFAULT_BYTES;
+    bytes = bytes > HWR_TRACE_MIN_BYTES ? bytes : HWR_TRACE_MIN_BYTES;
+    recorder.max_bytes = bytes < HWR_TRACE_MAX_BYTES ? bytes : HWR_TRACE_MAX_BYTES;
     return true;
 }
 

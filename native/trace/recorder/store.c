@@ -80,8 +80,7 @@ hwr_store *hwr_store_open(const char *folder, uint32_t token, uint64_t max_bytes
     write_block(store, &store->header, 0);
     // Both sets get a block now, so that the totals can be saved on a disk that fills later.
     for (int set = 0; set < 2; set++) {
-        hwr_store_open_state(store, 0);
-        hwr_store_close_state(store);
+        hwr_store_write_state(store, NULL, 0);
     }
     return store;
 }
@@ -127,17 +126,7 @@ void hwr_store_add_event(hwr_store *store, const hwr_trace_event *event) {
     }
 }
 
-void hwr_store_open_state(hwr_store *store, size_t count) {
-    size_t most = store->max_blocks / 4;
-    most = most < HWR_TRACE_MAX_STATE_BLOCKS ? most : HWR_TRACE_MAX_STATE_BLOCKS;
-    size_t parts = count / HWR_BLOCK_RECORDS + 1;
-    store->state.parts = (uint16_t)(parts < most ? parts : most);
-    store->state.part = 0;
-    store->state.serial++;
-    store->header.header.records_left_out = 0;
-}
-
-static void write_state(hwr_store *store) {
+static void write_state_block(hwr_store *store) {
     hwr_trace_block *block = &store->state;
     uint64_t *place = &store->state_places[block->serial % 2][block->part];
     bool had_failed = store->has_failed;
@@ -151,28 +140,22 @@ static void write_state(hwr_store *store) {
         write_block(store, block, *place);
         store->has_failed |= had_failed;
     }
-    memset(block->bytes, 0, sizeof block->bytes);
-    block->count = 0;
-    block->part++;
 }
 
-void hwr_store_add_record(hwr_store *store, hwr_record_kind kind, const void *record, size_t size) {
+void hwr_store_write_state(hwr_store *store, const hwr_trace_record *records, size_t count) {
     hwr_trace_block *block = &store->state;
-    if (block->part == block->parts) {
-        store->header.header.records_left_out++;
-        return;
+    size_t most = store->max_blocks / 4, parts = count / HWR_BLOCK_RECORDS + 1, done = 0;
+    most = most < HWR_TRACE_MAX_STATE_BLOCKS ? most : HWR_TRACE_MAX_STATE_BLOCKS;
+    block->parts = (uint16_t)(parts < most ? parts : most);
+    block->serial++;
+    for (block->part = 0; block->part < block->parts; block->part++) {
+        memset(block->bytes, 0, sizeof block->bytes);
+        for (block->count = 0; block->count < HWR_BLOCK_RECORDS && done < count; block->count++) {
+            block->records[block->count] = records[done++];
+        }
+        write_state_block(store);
     }
-    block->records[block->count].kind = kind;
-    memcpy(block->records[block->count].bytes, record, size);
-    if (++block->count == HWR_BLOCK_RECORDS) {
-        write_state(store);
-    }
-}
-
-void hwr_store_close_state(hwr_store *store) {
-    if (store->state.part < store->state.parts) {
-        write_state(store);
-    }
+    store->header.header.records_left_out = count - done;
     write_events(store);
 }
 

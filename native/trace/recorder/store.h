@@ -27,10 +27,8 @@ void hwr_store_check(hwr_store *store);
 
 void hwr_store_add_event(hwr_store *store, const hwr_trace_event *event);
 
-// The state is exactly `count` records, most important first. Those that do not fit are counted.
-void hwr_store_open_state(hwr_store *store, size_t count);
-void hwr_store_add_record(hwr_store *store, hwr_record_kind kind, const void *record, size_t size);
-void hwr_store_close_state(hwr_store *store);
+// The records come most important first. Those that do not fit are counted.
+void hwr_store_write_state(hwr_store *store, const hwr_trace_record *records, size_t count);
 
 void hwr_store_write_header(hwr_store *store, const hwr_trace_counts *counts, uint64_t now_ns,
                             bool has_exited);
