@@ -3,7 +3,7 @@ hwr_headers(hwr_backend_headers ../backends)
 # A back end is an object library, which tests also link against stand-ins, and a module made of it.
 function(hwr_backend_objects name)
     cmake_parse_arguments(PARSE_ARGV 1 "" "" "EMBEDDED_BY;KERNELS" "SOURCES;IMAGES;INCLUDES")
-    add_library(hwr_${name}_objects OBJECT EXCLUDE_FROM_ALL notes.c ${_SOURCES} ${_EMBEDDED_BY})
+    add_library(hwr_${name}_objects OBJECT EXCLUDE_FROM_ALL ${_SOURCES} ${_EMBEDDED_BY})
     target_link_libraries(hwr_${name}_objects PUBLIC hwr_backend_headers hwr_device)
     target_include_directories(hwr_${name}_objects SYSTEM PUBLIC ${_INCLUDES})
     if(_IMAGES)

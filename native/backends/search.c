@@ -1,9 +1,8 @@
 #include "backends/search.h"
 
-#include "backends/notes.h"
+#include "device/backend.h"
 #include "os/files.h"
 #include "os/install.h"
-#include "terms.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -127,7 +126,7 @@ static void *load_from_users_path(candidates *found) {
         was_any_broken |= has_any && !library;
     }
     if (was_any_broken && !library) {
-        hwr_backend_note(HWR_NOTE_USERS_LIBRARY_BROKEN);
+        hwr_backend_notes |= HWR_BIT(HWR_NOTE_USERS_LIBRARY_BROKEN);
     }
     return library;
 }

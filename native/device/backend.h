@@ -10,7 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define HWR_BACKEND_ABI 6
+#define HWR_BACKEND_ABI 7
 #define HWR_BACKEND_SYMBOL "hwr_backend_table"
 
 typedef struct {
@@ -129,8 +129,7 @@ typedef struct {
 typedef struct {
     uint32_t abi;
     hwr_result (*start)(unsigned threads, hwr_runtime *runtime);
-    // The HWR_BIT of each hwr_note so far.
-    uint32_t (*notes)(void);
+    const uint32_t *notes; // the HWR_BIT of each hwr_note so far
     hwr_result (*describe)(unsigned index, hwr_description *description);
     // If it sets `*context`, that is closed even though it fails.
     hwr_result (*open)(unsigned index, hwr_context **context, hwr_limits *limits);
@@ -158,6 +157,9 @@ __declspec(dllexport)
 __attribute__((visibility("default")))
 #endif
 extern const hwr_backend hwr_backend_table;
+
+// Each module defines it for its table, and any of its files may add to it.
+extern uint32_t hwr_backend_notes;
 
 static inline uint32_t hwr_launch_groups(const hwr_launch *launch) {
     return (launch->sizes[0] + HWR_KERNEL_GROUP_SIZE - 1) / HWR_KERNEL_GROUP_SIZE;

@@ -17,7 +17,7 @@ static void send_event(const hwr_worker *worker, hwr_event event) {
 
 void hwr_worker_tell_facts(hwr_worker *worker) {
     const hwr_backend *backend = worker->device.backend;
-    worker->facts.notes = worker->device.notes | (backend && backend->notes ? backend->notes() : 0);
+    worker->facts.notes = worker->device.notes | (backend && backend->notes ? *backend->notes : 0);
     send_event(worker, (hwr_event){.kind = HWR_EVENT_FACTS, .facts = worker->facts});
 }
 

@@ -50,4 +50,3 @@ constexpr bool are_same_name(const char *one, const char *other) {
                       are_same_name(#name, "EventElapsedTime"),                  \
                   #name);
 DRIVER_CALLS(CALL)
-DRIVER_MODULE_CALLS(CALL)

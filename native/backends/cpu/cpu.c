@@ -1,6 +1,5 @@
 // The CPU as a device: kernels run as loops, and matrix products go to a BLAS if there is one.
 #include "backends/cpu/blas.h"
-#include "backends/notes.h"
 #include "device/backend.h"
 #include "kernels/host.h"
 #include "os/clock.h"
@@ -33,7 +32,7 @@ static hwr_result start(unsigned threads, hwr_runtime *runtime) {
         return HWR_FAILURE(HWR_CAUSE_OUT_OF_MEMORY, "there is no room for OpenBLAS's buffer");
     }
     if (possible < threads) {
-        hwr_backend_note(HWR_NOTE_FEWER_THREADS);
+        hwr_backend_notes |= HWR_BIT(HWR_NOTE_FEWER_THREADS);
     }
     thread_count = possible;
     runtime->device_count = 1;
@@ -112,7 +111,7 @@ static hwr_result launch_kernel(hwr_context *context, const hwr_launch *launch) 
 static hwr_result open_matrix_library(hwr_context *context, hwr_matrix_library *library) {
     (void)context;
     if (!has_blas) {
-        hwr_backend_note(HWR_NOTE_LIBRARY_MISSING);
+        hwr_backend_notes |= HWR_BIT(HWR_NOTE_LIBRARY_MISSING);
         return HWR_OK;
     }
     library->library = blas.is_openblas ? HWR_LIBRARY_OPENBLAS : HWR_LIBRARY_OTHER;
@@ -168,10 +167,12 @@ static const hwr_timing_part timing_part = {
     .stop_timer = stop_timer,
 };
 
+uint32_t hwr_backend_notes;
+
 const hwr_backend hwr_backend_table = {
     .abi = HWR_BACKEND_ABI,
     .start = start,
-    .notes = hwr_backend_notes,
+    .notes = &hwr_backend_notes,
     .describe = describe,
     .open = open_device,
     .close = do_nothing,

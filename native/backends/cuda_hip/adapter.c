@@ -1,7 +1,6 @@
 // The back-end table for CUDA and for HIP. It is compiled once for each, through names.h.
 // All work goes to the device's default stream, so it runs in order.
 #include "backends/cuda_hip/vendor.h"
-#include "backends/notes.h"
 
 #include <stdlib.h>
 
@@ -21,10 +20,6 @@ static int make_current(int index) {
 static hwr_result start(unsigned threads, hwr_runtime *runtime) {
     (void)threads;
     return hwr_vendor_start(runtime);
-}
-
-static hwr_result describe(unsigned index, hwr_description *description) {
-    return hwr_vendor_describe((int)index, description);
 }
 
 static hwr_result read_limits(int index, hwr_limits *limits) {
@@ -175,12 +170,6 @@ bool hwr_gpu_locate(unsigned index, char address[HWR_PCI_ADDRESS_SIZE]) {
     return GPU(DeviceGetPCIBusId)(address, HWR_PCI_ADDRESS_SIZE - 1, (int)index) == 0;
 }
 
-static const hwr_matrix_part matrix_part = {
-    .open = hwr_vendor_open_matrix_library,
-    .multiply = hwr_vendor_multiply,
-    .list_algorithms = hwr_vendor_list_algorithms,
-};
-
 static const hwr_timing_part timing_part = {
     .allocate_pinned = allocate_pinned,
     .release_pinned = release_pinned,
@@ -193,11 +182,13 @@ static const hwr_peer_part peer_part = {
     .connect = connect_peer,
 };
 
+uint32_t hwr_backend_notes;
+
 const hwr_backend hwr_backend_table = {
     .abi = HWR_BACKEND_ABI,
     .start = start,
-    .notes = hwr_backend_notes,
-    .describe = describe,
+    .notes = &hwr_backend_notes,
+    .describe = hwr_vendor_describe,
     .open = open_device,
     .close = close_device,
     .load_kernels = load_kernels,
@@ -207,7 +198,7 @@ const hwr_backend hwr_backend_table = {
     .download = download,
     .launch = launch_kernel,
     .synchronize = synchronize,
-    .matrices = &matrix_part,
+    .matrices = &hwr_vendor_matrices,
     .timing = &timing_part,
     .peers = &peer_part,
     .sensors = &hwr_backend_sensors,

@@ -178,11 +178,11 @@ bool hwr_blaslt_offers(hwr_context *context, hwr_dtype dtype) {
 }
 
 hwr_result hwr_blaslt_list_algorithms(hwr_context *context, const hwr_product *product,
-                                      hwr_library library, hwr_algorithms *algorithms) {
+                                      hwr_algorithms *algorithms) {
     HWR_TRY(make_plan(context->blaslt, product));
     algorithms->count = (unsigned)context->blaslt->plan.algorithm_count;
     for (unsigned i = 0; i < algorithms->count; i++) {
-        algorithms->libraries[i] = library;
+        algorithms->libraries[i] = GPU_BLASLT;
     }
     return HWR_OK;
 }

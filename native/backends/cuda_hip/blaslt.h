@@ -13,9 +13,8 @@ bool hwr_blaslt_offers(hwr_context *context, hwr_dtype dtype);
 // Leaves `version` as it is if it is not known. cuBLASLt's is read before it is opened.
 void hwr_hipblaslt_version(const hwr_context *context, char version[HWR_VERSION_SIZE]);
 
-// `library` is which of the two this is.
 hwr_result hwr_blaslt_list_algorithms(hwr_context *context, const hwr_product *product,
-                                      hwr_library library, hwr_algorithms *algorithms);
+                                      hwr_algorithms *algorithms);
 hwr_result hwr_blaslt_multiply(hwr_context *context, const hwr_product *product);
 
 // The libraries' number for a dtype.

@@ -1,7 +1,6 @@
 // What is particular to NVIDIA.
 #include "backends/cuda_hip/blaslt.h"
 #include "backends/cuda_hip/cuda_api.h"
-#include "backends/notes.h"
 #include "backends/search.h"
 
 #include <stdio.h>
@@ -21,9 +20,9 @@ static hwr_result read_capability(int index, int *capability) {
 }
 
 // The struct also has the card's UUID, which is not copied.
-hwr_result hwr_vendor_describe(int index, hwr_description *description) {
+hwr_result hwr_vendor_describe(unsigned index, hwr_description *description) {
     struct cudaDeviceProp properties = {0};
-    GPU_TRY(cudaGetDeviceProperties(&properties, index));
+    GPU_TRY(cudaGetDeviceProperties(&properties, (int)index));
     memcpy(description->model, properties.name, sizeof description->model);
     snprintf(description->architecture, sizeof description->architecture, "sm_%d",
              10 * properties.major + properties.minor);
@@ -79,7 +78,7 @@ static void *load_cublaslt(int capability, char version[HWR_VERSION_SIZE]) {
                               .shuns_pip = is_jetson,
                               .folders = HWR_IS_WINDOWS ? NULL : folders});
     if (!library) {
-        hwr_backend_note(HWR_NOTE_LIBRARY_MISSING);
+        hwr_backend_notes |= HWR_BIT(HWR_NOTE_LIBRARY_MISSING);
         return NULL;
     }
     size_t (*get_version)(void) = NULL;
@@ -90,13 +89,13 @@ static void *load_cublaslt(int capability, char version[HWR_VERSION_SIZE]) {
     snprintf(version, HWR_VERSION_SIZE, "%zu.%zu.%zu", release / 10000 % 100, release / 100 % 100,
              release % 100);
     if (release < first_release_for(capability)) {
-        hwr_backend_note(HWR_NOTE_LIBRARY_TOO_OLD);
+        hwr_backend_notes |= HWR_BIT(HWR_NOTE_LIBRARY_TOO_OLD);
         return NULL;
     }
     return library;
 }
 
-hwr_result hwr_vendor_open_matrix_library(hwr_context *context, hwr_matrix_library *library) {
+static hwr_result open_matrix_library(hwr_context *context, hwr_matrix_library *library) {
     int capability;
     HWR_TRY(read_capability(context->index, &capability));
     hwr_result opened =
@@ -114,14 +113,9 @@ hwr_result hwr_vendor_open_matrix_library(hwr_context *context, hwr_matrix_libra
     return opened;
 }
 
-hwr_result hwr_vendor_list_algorithms(hwr_context *context, const hwr_product *product,
-                                      hwr_algorithms *algorithms) {
-    return hwr_blaslt_list_algorithms(context, product, HWR_LIBRARY_CUBLASLT, algorithms);
-}
-
-hwr_result hwr_vendor_multiply(hwr_context *context, const hwr_product *product) {
-    return hwr_blaslt_multiply(context, product);
-}
+const hwr_matrix_part hwr_vendor_matrices = {.open = open_matrix_library,
+                                             .multiply = hwr_blaslt_multiply,
+                                             .list_algorithms = hwr_blaslt_list_algorithms};
 
 void hwr_vendor_close_matrix_library(hwr_context *context) {
     hwr_blaslt_close(context);

@@ -6,7 +6,6 @@
 
 #define INVALID_DEVICE 101
 
-#define MEMBER(name, ...) int (*(name))(__VA_ARGS__);
 #define TRY(call)          \
     do {                   \
         int code = (call); \
@@ -15,9 +14,7 @@
         }                  \
     } while (0)
 
-static struct {
-    DRIVER_CALLS(MEMBER)
-} cu;
+static gpu_calls *const cu = &hwr_gpu_calls;
 
 static struct {
     int handle;
@@ -28,10 +25,10 @@ static int device_count;
 int hwr_cuda_driver_version;
 
 static int list_devices(void) {
-    TRY(cu.Init(0));
-    TRY(cu.DeviceGetCount(&device_count));
+    TRY(cu->Init(0));
+    TRY(cu->DeviceGetCount(&device_count));
     for (int i = 0; i < device_count && i < HWR_MAX_DEVICES; i++) {
-        TRY(cu.DeviceGet(&devices[i].handle, i));
+        TRY(cu->DeviceGet(&devices[i].handle, i));
     }
     return 0;
 }
@@ -42,16 +39,13 @@ hwr_result hwr_vendor_start(hwr_runtime *runtime) {
         return HWR_FAILURE(HWR_CAUSE_DRIVER_MISSING, hwr_library_error());
     }
     bool is_whole = true;
-#define BIND(name, ...) is_whole &= hwr_library_bind(driver, "cu" #name, (void *)&cu.name);
-#define BIND_MODULE_CALL(name, ...) \
-    is_whole &= hwr_library_bind(driver, "cu" #name, (void *)&hwr_gpu_calls.name);
+#define BIND(name, ...) is_whole &= hwr_library_bind(driver, "cu" #name, (void *)&cu->name);
     DRIVER_CALLS(BIND)
-    DRIVER_MODULE_CALLS(BIND_MODULE_CALL)
     if (!is_whole) {
         return HWR_FAILURE(HWR_CAUSE_DRIVER_TOO_OLD, "the driver lacks a call");
     }
     hwr_result result = hwr_gpu_start_result(list_devices());
-    hwr_result asked = hwr_gpu_start_result(cu.DriverGetVersion(&hwr_cuda_driver_version));
+    hwr_result asked = hwr_gpu_start_result(cu->DriverGetVersion(&hwr_cuda_driver_version));
     if (hwr_cuda_driver_version) {
         snprintf(runtime->runtime_version, sizeof runtime->runtime_version, "%d.%d",
                  hwr_cuda_driver_version / 1000, hwr_cuda_driver_version % 1000 / 10);
@@ -75,102 +69,70 @@ static int retain(int device) {
     }
     return devices[device].context
                ? 0
-               : cu.DevicePrimaryCtxRetain(&devices[device].context, handle_of(device));
+               : cu->DevicePrimaryCtxRetain(&devices[device].context, handle_of(device));
 }
 
 int cudaSetDevice(int device) {
     TRY(retain(device));
-    return cu.CtxSetCurrent(devices[device].context);
+    return cu->CtxSetCurrent(devices[device].context);
 }
 
 int cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
-    TRY(cu.DeviceGetName(properties->name, sizeof properties->name, handle_of(device)));
-    TRY(cu.DeviceTotalMem_v2(&properties->totalGlobalMem, handle_of(device)));
+    TRY(cu->DeviceGetName(properties->name, sizeof properties->name, handle_of(device)));
+    TRY(cu->DeviceTotalMem_v2(&properties->totalGlobalMem, handle_of(device)));
     TRY(cudaDeviceGetAttribute(&properties->major, cudaDevAttrComputeCapabilityMajor, device));
     TRY(cudaDeviceGetAttribute(&properties->minor, cudaDevAttrComputeCapabilityMinor, device));
     return cudaDeviceGetAttribute(&properties->integrated, cudaDevAttrIntegrated, device);
 }
 
 int cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
-    return cu.DeviceGetAttribute(value, (int)attribute, handle_of(device));
+    return cu->DeviceGetAttribute(value, (int)attribute, handle_of(device));
 }
 
 int cudaDeviceGetPCIBusId(char *address, int size, int device) {
-    return cu.DeviceGetPCIBusId(address, size, handle_of(device));
+    return cu->DeviceGetPCIBusId(address, size, handle_of(device));
 }
 
 int cudaDeviceCanAccessPeer(int *can, int device, int peer) {
-    return cu.DeviceCanAccessPeer(can, handle_of(device), handle_of(peer));
+    return cu->DeviceCanAccessPeer(can, handle_of(device), handle_of(peer));
 }
 
 int cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
     TRY(retain(peer));
-    return cu.CtxEnablePeerAccess(devices[peer].context, flags);
-}
-
-int cudaDeviceSynchronize(void) {
-    return cu.CtxSynchronize();
-}
-
-int cudaMemGetInfo(size_t *free, size_t *total) {
-    return cu.MemGetInfo_v2(free, total);
+    return cu->CtxEnablePeerAccess(devices[peer].context, flags);
 }
 
 int cudaMalloc(void **address, size_t size) {
     driver_pointer made = 0;
-    TRY(cu.MemAlloc_v2(&made, size));
+    TRY(cu->MemAlloc_v2(&made, size));
     *address = (void *)(uintptr_t)made; // NOLINT(performance-no-int-to-ptr)
     return 0;
 }
 
 int cudaFree(void *address) {
-    return cu.MemFree_v2((uintptr_t)address);
-}
-
-int cudaHostAlloc(void **address, size_t size, unsigned flags) {
-    return cu.MemHostAlloc(address, size, flags);
-}
-
-int cudaFreeHost(void *address) {
-    return cu.MemFreeHost(address);
+    return cu->MemFree_v2((uintptr_t)address);
 }
 
 int cudaMemcpy(void *to, const void *from, size_t count, enum cudaMemcpyKind kind) {
-    return kind == cudaMemcpyHostToDevice ? cu.MemcpyHtoD_v2((uintptr_t)to, from, count)
-                                          : cu.MemcpyDtoH_v2(to, (uintptr_t)from, count);
+    return kind == cudaMemcpyHostToDevice ? cu->MemcpyHtoD_v2((uintptr_t)to, from, count)
+                                          : cu->MemcpyDtoH_v2(to, (uintptr_t)from, count);
 }
 
 // The host and the devices share one space of addresses, so the driver knows each side.
 int cudaMemcpyAsync(void *to, const void *from, size_t count, enum cudaMemcpyKind kind,
                     cudaStream_t stream) {
     (void)kind;
-    return cu.MemcpyAsync((uintptr_t)to, (uintptr_t)from, count, stream);
+    return cu->MemcpyAsync((uintptr_t)to, (uintptr_t)from, count, stream);
 }
 
 int cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device, size_t count,
                         cudaStream_t stream) {
-    return cu.MemcpyPeerAsync((uintptr_t)to, devices[to_device].context, (uintptr_t)from,
-                              devices[from_device].context, count, stream);
+    return cu->MemcpyPeerAsync((uintptr_t)to, devices[to_device].context, (uintptr_t)from,
+                               devices[from_device].context, count, stream);
 }
 
 int cudaEventCreate(cudaEvent_t *event) {
-    return cu.EventCreate(event, 0);
-}
-
-int cudaEventDestroy(cudaEvent_t event) {
-    return cu.EventDestroy_v2(event);
-}
-
-int cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-    return cu.EventRecord(event, stream);
-}
-
-int cudaEventSynchronize(cudaEvent_t event) {
-    return cu.EventSynchronize(event);
-}
-
-int cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) {
-    return cu.EventElapsedTime(ms, start, end);
+    return cu->EventCreate(event, 0);
 }
 
 // The driver keeps none. One that ruins the context comes back from every later call.
@@ -180,5 +142,5 @@ int cudaGetLastError(void) {
 
 const char *cudaGetErrorString(cudaError_t error) {
     const char *words = NULL;
-    return cu.GetErrorString(error, &words) == 0 ? words : NULL;
+    return cu->GetErrorString(error, &words) == 0 ? words : NULL;
 }

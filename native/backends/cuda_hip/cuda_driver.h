@@ -22,8 +22,18 @@ struct cudaDeviceProp {
     int major, minor, integrated;
 };
 
-#define DECLARE_MODULE_CALL(name, ...) int cu##name(__VA_ARGS__);
-DRIVER_MODULE_CALLS(DECLARE_MODULE_CALL)
+#define GPU_LOADED_CALLS DRIVER_CALLS
+#define GPU_LOADED_CALL(name, ...) int (*(name))(__VA_ARGS__);
+
+// The driver's own calls take the same arguments as these.
+#define cudaDeviceSynchronize hwr_gpu_calls.CtxSynchronize
+#define cudaMemGetInfo hwr_gpu_calls.MemGetInfo_v2
+#define cudaHostAlloc hwr_gpu_calls.MemHostAlloc
+#define cudaFreeHost hwr_gpu_calls.MemFreeHost
+#define cudaEventDestroy hwr_gpu_calls.EventDestroy_v2
+#define cudaEventRecord hwr_gpu_calls.EventRecord
+#define cudaEventSynchronize hwr_gpu_calls.EventSynchronize
+#define cudaEventElapsedTime hwr_gpu_calls.EventElapsedTime
 
 int cudaSetDevice(int device);
 int cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device);
@@ -31,21 +41,13 @@ int cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device
 int cudaDeviceGetPCIBusId(char *address, int size, int device);
 int cudaDeviceCanAccessPeer(int *can, int device, int peer);
 int cudaDeviceEnablePeerAccess(int peer, unsigned flags);
-int cudaDeviceSynchronize(void);
-int cudaMemGetInfo(size_t *free, size_t *total);
 int cudaMalloc(void **address, size_t size);
 int cudaFree(void *address);
-int cudaHostAlloc(void **address, size_t size, unsigned flags);
-int cudaFreeHost(void *address);
 int cudaMemcpy(void *to, const void *from, size_t count, enum cudaMemcpyKind kind);
 int cudaMemcpyAsync(void *to, const void *from, size_t count, enum cudaMemcpyKind kind,
                     cudaStream_t stream);
 int cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device, size_t count,
                         cudaStream_t stream);
 int cudaEventCreate(cudaEvent_t *event);
-int cudaEventDestroy(cudaEvent_t event);
-int cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
-int cudaEventSynchronize(cudaEvent_t event);
-int cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end);
 int cudaGetLastError(void);
 const char *cudaGetErrorString(cudaError_t error);

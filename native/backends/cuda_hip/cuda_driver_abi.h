@@ -44,9 +44,7 @@ typedef unsigned long long driver_pointer;
     X(EventDestroy_v2, void *) \
     X(EventRecord, void *, void *) \
     X(EventSynchronize, void *) \
-    X(EventElapsedTime, float *, void *, void *)
-
-#define DRIVER_MODULE_CALLS(X) \
+    X(EventElapsedTime, float *, void *, void *) \
     X(ModuleLoadData, void **, const void *) \
     X(ModuleGetFunction, void **, void *, const char *) \
     X(ModuleUnload, void *) \

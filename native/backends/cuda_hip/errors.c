@@ -2,64 +2,49 @@
 #include "backends/cuda_hip/vendor.h"
 
 // By number, since HIP's header lacks some of the names.
-static hwr_cause cause_of(int code) {
-    switch (code) {
-    case 2: // memory allocation
-        return HWR_CAUSE_OUT_OF_MEMORY;
-    case 3:   // initialization error
-    case 304: // an operating system call failed
-        return HWR_CAUSE_INIT_FAILED;
-    case 34:  // the toolkit's stub is in the driver's place
-    case 221: // the driver's PTX compiler is not installed
-        return HWR_CAUSE_DRIVER_MISSING;
-    case 35:  // insufficient driver
-    case 36:  // the call requires a newer driver
-    case 222: // unsupported PTX version
-    case 804: // forward compatibility is not supported on this device
-        return HWR_CAUSE_DRIVER_TOO_OLD;
-    case 46: // devices unavailable
-        return HWR_CAUSE_DEVICE_BUSY;
-    case 98:  // invalid device function
-    case 200: // invalid image, which is also how recent HIP says that none matches
-    case 209: // no kernel image for the device
-    case 218: // the PTX did not compile
-        return HWR_CAUSE_UNSUPPORTED_ARCHITECTURE;
-    case 100: // no device
-    case 101: // invalid device
-        return HWR_CAUSE_NO_DEVICE;
-    case 214: // uncorrectable ECC error
-    case 220: // uncorrectable NVLink error
-    case 226: // an exception that the GPU contained
-    case 700: // illegal address
-    case 702: // launch timeout
-    case 709: // the context is destroyed
-    case 714: // hardware stack error
-    case 715: // illegal instruction
-    case 716: // misaligned address
-    case 717: // invalid address space
-    case 718: // invalid program counter
-    case 719: // launch failure
-    case 721: // tensor memory was left allocated
-    case 999: // unknown, as when a card falls off the bus
-        return HWR_CAUSE_DEVICE_LOST;
-    case 800: // not permitted
-        return HWR_CAUSE_PERMISSION_DENIED;
-    case 801: // not supported
-        return HWR_CAUSE_UNSUPPORTED_FEATURE;
-    case 802:
-        return HWR_CAUSE_SYSTEM_NOT_READY;
-    case 803:
-        return HWR_CAUSE_DRIVER_MISMATCH;
-    default:
-        return HWR_CAUSE_UNKNOWN;
-    }
-}
+static const hwr_cause causes[] = {
+    [2] = HWR_CAUSE_OUT_OF_MEMORY,    // memory allocation
+    [3] = HWR_CAUSE_INIT_FAILED,      // initialization error
+    [304] = HWR_CAUSE_INIT_FAILED,    // an operating system call failed
+    [34] = HWR_CAUSE_DRIVER_MISSING,  // the toolkit's stub is in the driver's place
+    [221] = HWR_CAUSE_DRIVER_MISSING, // the driver's PTX compiler is not installed
+    [35] = HWR_CAUSE_DRIVER_TOO_OLD,  // insufficient driver
+    [36] = HWR_CAUSE_DRIVER_TOO_OLD,  // the call requires a newer driver
+    [222] = HWR_CAUSE_DRIVER_TOO_OLD, // unsupported PTX version
+    [804] = HWR_CAUSE_DRIVER_TOO_OLD, // forward compatibility is not supported on this device
+    [46] = HWR_CAUSE_DEVICE_BUSY,     // devices unavailable
+    [98] = HWR_CAUSE_UNSUPPORTED_ARCHITECTURE,  // invalid device function
+    [200] = HWR_CAUSE_UNSUPPORTED_ARCHITECTURE, // invalid image; from recent HIP, none matches
+    [209] = HWR_CAUSE_UNSUPPORTED_ARCHITECTURE, // no kernel image for the device
+    [218] = HWR_CAUSE_UNSUPPORTED_ARCHITECTURE, // the PTX did not compile
+    [100] = HWR_CAUSE_NO_DEVICE,                // no device
+    [101] = HWR_CAUSE_NO_DEVICE,                // invalid device
+    [214] = HWR_CAUSE_DEVICE_LOST,              // uncorrectable ECC error
+    [220] = HWR_CAUSE_DEVICE_LOST,              // uncorrectable NVLink error
+    [226] = HWR_CAUSE_DEVICE_LOST,              // an exception that the GPU contained
+    [700] = HWR_CAUSE_DEVICE_LOST,              // illegal address
+    [702] = HWR_CAUSE_DEVICE_LOST,              // launch timeout
+    [709] = HWR_CAUSE_DEVICE_LOST,              // the context is destroyed
+    [714] = HWR_CAUSE_DEVICE_LOST,              // hardware stack error
+    [715] = HWR_CAUSE_DEVICE_LOST,              // illegal instruction
+    [716] = HWR_CAUSE_DEVICE_LOST,              // misaligned address
+    [717] = HWR_CAUSE_DEVICE_LOST,              // invalid address space
+    [718] = HWR_CAUSE_DEVICE_LOST,              // invalid program counter
+    [719] = HWR_CAUSE_DEVICE_LOST,              // launch failure
+    [721] = HWR_CAUSE_DEVICE_LOST,              // tensor memory was left allocated
+    [999] = HWR_CAUSE_DEVICE_LOST,              // unknown, as when a card falls off the bus
+    [800] = HWR_CAUSE_PERMISSION_DENIED,        // not permitted
+    [801] = HWR_CAUSE_UNSUPPORTED_FEATURE,      // not supported
+    [802] = HWR_CAUSE_SYSTEM_NOT_READY,
+    [803] = HWR_CAUSE_DRIVER_MISMATCH,
+};
 
 hwr_result hwr_gpu_result(int code) {
     if (code == 0) {
         return HWR_OK;
     }
-    return (hwr_result){.cause = cause_of(code),
+    bool is_known = (unsigned)code < HWR_COUNT_OF(causes) && causes[code];
+    return (hwr_result){.cause = is_known ? causes[code] : HWR_CAUSE_UNKNOWN,
                         .vendor_code = (uint32_t)code,
                         .words = GPU(GetErrorString)((GPU_NAME(Error_t))code)};
 }

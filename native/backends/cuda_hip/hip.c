@@ -11,8 +11,8 @@ HWR_EMBED(amd_bundle, HWR_KERNEL_DIR "/amd.bundle");
 #define OLDEST_MAJOR 5
 
 static void *hip;
-static int hip_major;
-static char hip_folder[HWR_PATH_MAX];
+int hwr_hip_major;
+char hwr_hip_folder[HWR_PATH_MAX];
 
 static bool load_hip(unsigned newest) {
     static const char *const folders[] = {"/opt/rocm*/lib", "/opt/rocm*/core*/lib", NULL};
@@ -29,12 +29,8 @@ static bool load_hip(unsigned newest) {
     bool is_whole = true;
 #define BIND(call) is_whole &= hwr_library_bind(hip, "hip" #call, (void *)&hwr_gpu_calls.call);
     GPU_LOADED_CALLS(BIND)
-    hwr_library_folder(hip, "hipMalloc", hip_folder);
+    hwr_library_folder(hip, "hipMalloc", hwr_hip_folder);
     return is_whole;
-}
-
-hwr_hip_release hwr_hip_loaded(void) {
-    return (hwr_hip_release){hip_major, hip_folder[0] ? hip_folder : NULL};
 }
 
 static hwr_result start(hwr_runtime *runtime, unsigned newest) {
@@ -44,9 +40,9 @@ static hwr_result start(hwr_runtime *runtime, unsigned newest) {
     int version = 0, count = 0;
     hwr_result asked = hwr_gpu_start_result((int)GPU(RuntimeGetVersion)(&version));
     if (asked.ok) {
-        hip_major = version / 10000000;
-        snprintf(runtime->runtime_version, sizeof runtime->runtime_version, "%d.%d.%d", hip_major,
-                 version / 100000 % 100, version % 100000);
+        hwr_hip_major = version / 10000000;
+        snprintf(runtime->runtime_version, sizeof runtime->runtime_version, "%d.%d.%d",
+                 hwr_hip_major, version / 100000 % 100, version % 100000);
     }
     HWR_TRY(hwr_gpu_start_result((int)GPU(GetDeviceCount)(&count)));
     runtime->device_count = count > 0 ? (uint32_t)count : 0;
@@ -58,7 +54,7 @@ static hwr_result start(hwr_runtime *runtime, unsigned newest) {
 hwr_result hwr_vendor_start(hwr_runtime *runtime) {
     hwr_result result = start(runtime, HWR_ANY_LATER_MAJOR);
     bool lists_none = HWR_IS_WINDOWS && result.cause == HWR_CAUSE_NO_DEVICE;
-    for (int major = hip_major - 1; lists_none && major >= OLDEST_MAJOR; major--) {
+    for (int major = hwr_hip_major - 1; lists_none && major >= OLDEST_MAJOR; major--) {
         hwr_runtime older = {0};
         if (start(&older, (unsigned)major).ok && older.device_count) {
             *runtime = older;
@@ -101,15 +97,15 @@ hwr_result hwr_vendor_is_integrated(int index, bool *is_integrated) {
     return HWR_OK;
 }
 
-hwr_result hwr_vendor_describe(int index, hwr_description *description) {
+hwr_result hwr_vendor_describe(unsigned index, hwr_description *description) {
     size_t memory_bytes = 0;
     bool is_integrated = false;
-    GPU_TRY(GPU(DeviceGetName)(description->model, sizeof description->model, index));
-    GPU_TRY(GPU(DeviceTotalMem)(&memory_bytes, index));
+    GPU_TRY(GPU(DeviceGetName)(description->model, sizeof description->model, (int)index));
+    GPU_TRY(GPU(DeviceTotalMem)(&memory_bytes, (int)index));
     description->memory_bytes = memory_bytes;
-    HWR_TRY(hwr_vendor_is_integrated(index, &is_integrated));
+    HWR_TRY(hwr_vendor_is_integrated((int)index, &is_integrated));
     description->memory_kind = is_integrated ? HWR_MEMORY_SHARED : HWR_MEMORY_DEDICATED;
-    return hwr_hip_read_architecture(index, description->architecture);
+    return hwr_hip_read_architecture((int)index, description->architecture);
 }
 
 static bool is_rdna3_or_later(const char *architecture) {

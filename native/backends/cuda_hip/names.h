@@ -28,6 +28,7 @@ typedef hipFunction_t gpu_function;
 #define GPU_UNPIN hwr_gpu_calls.HostFree
 #define GPU_MULTIPROCESSORS hipDeviceAttributeMultiprocessorCount
 #define GPU_COUNTS_CACHE_AS_USED false
+#define GPU_BLASLT HWR_LIBRARY_HIPBLASLT
 
 #else
 #if defined(HWR_CUDA_OVER_DRIVER)
@@ -35,6 +36,9 @@ typedef hipFunction_t gpu_function;
 #else
 #include <cuda.h>
 #include <cuda_runtime_api.h>
+
+#define GPU_LOADED_CALLS(X) X(ModuleLoadData) X(ModuleGetFunction) X(ModuleUnload) X(LaunchKernel)
+#define GPU_LOADED_CALL(call) __typeof__(cu##call) *(call);
 #endif
 
 #define GPU_NAME(name) cuda##name
@@ -42,14 +46,13 @@ typedef hipFunction_t gpu_function;
 typedef CUmodule gpu_module;
 typedef CUfunction gpu_function;
 
-#define GPU_LOADED_CALLS(X) X(ModuleLoadData) X(ModuleGetFunction) X(ModuleUnload) X(LaunchKernel)
-#define GPU_LOADED_CALL(call) __typeof__(cu##call) *(call);
 #define GPU_LAUNCH hwr_gpu_calls.LaunchKernel
 #define GPU_PIN cudaHostAlloc
 #define GPU_UNPIN cudaFreeHost
 #define GPU_MULTIPROCESSORS cudaDevAttrMultiProcessorCount
 // On GB10 and Jetson, free memory leaves out the page cache: 2.9 GiB of 116 (ollama/ollama#12490).
 #define GPU_COUNTS_CACHE_AS_USED true
+#define GPU_BLASLT HWR_LIBRARY_CUBLASLT
 #endif
 
 typedef struct {

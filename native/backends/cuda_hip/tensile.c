@@ -1,5 +1,7 @@
+// rocBLAS and hipBLASLt keep their kernels in files, a set for each architecture. Asked for a card
+// that has none, the first aborts and the second can crash, so the files are looked at first.
 // The places and names are those of each library's tensile_host.cpp, from ROCm 5.2 to 7.
-#include "backends/cuda_hip/tensile.h"
+#include "backends/cuda_hip/hip.h"
 
 #include "os/files.h"
 
@@ -31,15 +33,16 @@ static void look_in(const char *folder, void *context) {
     hwr_paths_each(look_for_card, s, folder, "%s-xnack?", s->architecture);
 }
 
-bool hwr_tensile_lacks(hwr_tensile_user user, const char *folder, const char *architecture) {
+bool hwr_tensile_lacks(const char *name, const char *variable, const char *folder,
+                       const char *architecture) {
     survey s = {architecture};
-    const char *chosen = getenv(user.variable);
+    const char *chosen = getenv(variable);
     if (chosen) {
         look_in(chosen, &s);
     } else {
-        hwr_paths_each(look_in, &s, folder, "%s/library", user.name);
-        hwr_paths_each(look_in, &s, folder, "%s/*/library", user.name); // Debian's have a version
-        hwr_paths_each(look_in, &s, folder, "../%s/library", user.name);
+        hwr_paths_each(look_in, &s, folder, "%s/library", name);
+        hwr_paths_each(look_in, &s, folder, "%s/*/library", name); // Debian's have a version
+        hwr_paths_each(look_in, &s, folder, "../%s/library", name);
         hwr_paths_each(look_in, &s, folder, "../Tensile/library");
     }
     return s.has_any && !s.has_card;

@@ -12,7 +12,7 @@ struct hwr_context {
     gpu_function kernels[HWR_KERNEL_COUNT];
     GPU_NAME(Event_t) marks[2]; // of the timer
     struct hwr_blaslt *blaslt;
-    struct hwr_hipblas *hipblas;
+    void *hipblas; // its handle
     bool has_tried_hipblas;
 };
 
@@ -29,16 +29,13 @@ bool hwr_gpu_locate(unsigned index, char address[HWR_PCI_ADDRESS_SIZE]);
 
 // Loads the runtime, counts the devices, and fills in the version.
 hwr_result hwr_vendor_start(hwr_runtime *runtime);
-hwr_result hwr_vendor_describe(int index, hwr_description *description);
+hwr_result hwr_vendor_describe(unsigned index, hwr_description *description);
 hwr_result hwr_vendor_is_integrated(int index, bool *is_integrated);
 
 // Also makes the module calls of `hwr_gpu_calls` ready.
 hwr_result hwr_vendor_choose_image(int index, hwr_image *image);
 
-hwr_result hwr_vendor_open_matrix_library(hwr_context *context, hwr_matrix_library *library);
-hwr_result hwr_vendor_list_algorithms(hwr_context *context, const hwr_product *product,
-                                      hwr_algorithms *algorithms);
-hwr_result hwr_vendor_multiply(hwr_context *context, const hwr_product *product);
+extern const hwr_matrix_part hwr_vendor_matrices;
 void hwr_vendor_close_matrix_library(hwr_context *context);
 
 #define GPU_TRY(call) HWR_TRY(hwr_gpu_result((int)(call)))

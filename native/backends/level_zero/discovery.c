@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define MAX_DRIVERS 16
 #define MAX_MEMORIES 16
 #define MAX_QUEUE_GROUPS 16
 #define MAX_EXTENSIONS 128
@@ -18,8 +17,8 @@ typedef struct {
     uint32_t version;
 } ip_version_extension;
 
-static hwr_ze_gpu gpus[HWR_MAX_DEVICES];
-static unsigned gpu_count;
+hwr_ze_gpu hwr_ze_gpus[HWR_MAX_DEVICES];
+unsigned hwr_ze_gpu_count;
 
 static hwr_cause cause_of(ze_result_t code) {
     switch (code) {
@@ -84,7 +83,7 @@ static hwr_result read_versions(ze_driver_handle_t driver, hwr_runtime *runtime)
     return HWR_OK;
 }
 
-static hwr_result add_gpus(ze_driver_handle_t driver, hwr_runtime *runtime) {
+static hwr_result add_gpus(ze_driver_handle_t driver, unsigned driver_index, hwr_runtime *runtime) {
     ze_device_handle_t devices[HWR_MAX_DEVICES];
     uint32_t count = HWR_MAX_DEVICES;
     ZE_TRY(zeDeviceGet(driver, &count, devices));
@@ -92,7 +91,7 @@ static hwr_result add_gpus(ze_driver_handle_t driver, hwr_runtime *runtime) {
         ze_device_properties_t properties = {.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES};
         ZE_TRY(zeDeviceGetProperties(devices[i], &properties));
         if (properties.type == ZE_DEVICE_TYPE_GPU) {
-            gpus[runtime->device_count++] = (hwr_ze_gpu){driver, devices[i]};
+            hwr_ze_gpus[runtime->device_count++] = (hwr_ze_gpu){driver, devices[i], driver_index};
         }
     }
     return HWR_OK;
@@ -108,29 +107,21 @@ hwr_result hwr_ze_start(unsigned threads, hwr_runtime *runtime) {
         started.cause = HWR_CAUSE_INIT_FAILED;
     }
     HWR_TRY(started);
-    ze_driver_handle_t drivers[MAX_DRIVERS];
+    ze_driver_handle_t drivers[HWR_ZE_MAX_DRIVERS];
     uint32_t count = 0;
     ZE_TRY(zeDriverGet(&count, NULL));
-    count = count < MAX_DRIVERS ? count : MAX_DRIVERS;
+    count = count < HWR_ZE_MAX_DRIVERS ? count : HWR_ZE_MAX_DRIVERS;
     if (count) {
         ZE_TRY(zeDriverGet(&count, drivers));
     }
     // The loader also loads the drivers of NPUs, whose trouble must not hide a GPU.
     hwr_result trouble = HWR_OK;
     for (uint32_t i = 0; i < count; i++) {
-        hwr_result added = add_gpus(drivers[i], runtime);
+        hwr_result added = add_gpus(drivers[i], i, runtime);
         trouble = trouble.ok ? added : trouble;
     }
-    gpu_count = runtime->device_count;
-    return gpu_count ? read_versions(gpus[0].driver, runtime) : trouble;
-}
-
-hwr_ze_gpu hwr_ze_gpu_at(unsigned index) {
-    return gpus[index];
-}
-
-unsigned hwr_ze_gpu_count(void) {
-    return gpu_count;
+    hwr_ze_gpu_count = runtime->device_count;
+    return hwr_ze_gpu_count ? read_versions(hwr_ze_gpus[0].driver, runtime) : trouble;
 }
 
 hwr_result hwr_ze_read_limits(hwr_ze_gpu gpu, hwr_limits *limits) {
@@ -159,7 +150,7 @@ hwr_result hwr_ze_describe(unsigned index, hwr_description *description) {
     ze_device_properties_t properties = {.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES,
                                          .pNext = &ip};
     hwr_limits limits;
-    ZE_TRY(zeDeviceGetProperties(gpus[index].device, &properties));
+    ZE_TRY(zeDeviceGetProperties(hwr_ze_gpus[index].device, &properties));
     memcpy(description->model, properties.name, sizeof description->model);
     description->memory_kind = properties.flags & ZE_DEVICE_PROPERTY_FLAG_INTEGRATED
                                    ? HWR_MEMORY_SHARED
@@ -169,7 +160,7 @@ hwr_result hwr_ze_describe(unsigned index, hwr_description *description) {
         snprintf(description->architecture, sizeof description->architecture, "xe_%u.%u",
                  ip.version >> 22, ip.version >> 14 & 0xFF);
     }
-    HWR_TRY(hwr_ze_read_limits(gpus[index], &limits));
+    HWR_TRY(hwr_ze_read_limits(hwr_ze_gpus[index], &limits));
     description->memory_bytes = limits.total_bytes;
     return HWR_OK;
 }

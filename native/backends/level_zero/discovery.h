@@ -5,9 +5,12 @@
 
 #include <level_zero/ze_api.h>
 
+#define HWR_ZE_MAX_DRIVERS 16
+
 typedef struct {
     ze_driver_handle_t driver;
     ze_device_handle_t device;
+    unsigned driver_index;
 } hwr_ze_gpu;
 
 hwr_result hwr_ze_result(ze_result_t code);
@@ -16,8 +19,8 @@ hwr_result hwr_ze_result(ze_result_t code);
 
 // GPUs are numbered across all drivers, in the order that the loader gives.
 hwr_result hwr_ze_start(unsigned threads, hwr_runtime *runtime);
-hwr_ze_gpu hwr_ze_gpu_at(unsigned index);
-unsigned hwr_ze_gpu_count(void);
+extern hwr_ze_gpu hwr_ze_gpus[HWR_MAX_DEVICES];
+extern unsigned hwr_ze_gpu_count;
 
 hwr_result hwr_ze_describe(unsigned index, hwr_description *description);
 hwr_result hwr_ze_read_limits(hwr_ze_gpu gpu, hwr_limits *limits);

@@ -1,7 +1,6 @@
 // The back-end table for Intel GPUs. Commands gather in one list, with a barrier after each, and
 // run when it is flushed. oneMKL has no C interface to a GPU, so the matrix kernels are our own.
 #include "backends/level_zero/discovery.h"
-#include "backends/notes.h"
 #include "kernels/image.h"
 
 #include <stdio.h>
@@ -26,23 +25,18 @@ struct hwr_context {
 
 // Memory belongs to a context, so devices that copy to each other must share one.
 static struct {
-    ze_driver_handle_t driver;
     ze_context_handle_t context;
     unsigned users;
-} shared;
+} shared[HWR_ZE_MAX_DRIVERS];
 
 static hwr_result join_context(hwr_context *c) {
     ze_context_desc_t settings = {.stype = ZE_STRUCTURE_TYPE_CONTEXT_DESC};
-    if (shared.users && shared.driver == c->gpu.driver) {
-        c->context = shared.context;
-    } else {
-        ZE_TRY(zeContextCreate(c->gpu.driver, &settings, &c->context));
+    unsigned driver = c->gpu.driver_index;
+    if (!shared[driver].users) {
+        ZE_TRY(zeContextCreate(c->gpu.driver, &settings, &shared[driver].context));
     }
-    if (!shared.users) {
-        shared.driver = c->gpu.driver;
-        shared.context = c->context;
-    }
-    shared.users += c->context == shared.context;
+    shared[driver].users++;
+    c->context = shared[driver].context;
     return HWR_OK;
 }
 
@@ -51,7 +45,7 @@ static hwr_result open_device(unsigned index, hwr_context **context, hwr_limits 
     if (!c) {
         return HWR_FAILURE(HWR_CAUSE_OUT_OF_MEMORY, "on the host");
     }
-    c->gpu = hwr_ze_gpu_at(index);
+    c->gpu = hwr_ze_gpus[index];
     uint32_t ordinal;
     HWR_TRY(hwr_ze_read_limits(c->gpu, limits));
     HWR_TRY(hwr_ze_find_compute_queue(c->gpu, &ordinal));
@@ -83,11 +77,9 @@ static hwr_result close_device(hwr_context *c) {
     if (c->marks) {
         zeMemFree(c->context, c->marks);
     }
-    if (shared.users && c->context == shared.context) {
-        shared.users--;
-        c->context = shared.users ? NULL : c->context;
+    if (c->context && --shared[c->gpu.driver_index].users == 0) {
+        DESTROY(zeContextDestroy, c->context);
     }
-    DESTROY(zeContextDestroy, c->context);
     free(c);
     return hwr_ze_result(first_error);
 }
@@ -122,9 +114,10 @@ static hwr_result load_kernels(hwr_context *c, uint32_t *dtypes) {
                                 {spirv_fp16, spirv_fp16_end, HWR_UP_TO_FP16},
                                 {spirv_fp32, spirv_fp32_end, HWR_UP_TO_FP32}};
     HWR_TRY(hwr_ze_read_dtypes(c->gpu, dtypes));
-    const hwr_image *image = &images[*dtypes == HWR_UP_TO_BF16   ? 0
-                                     : *dtypes == HWR_UP_TO_FP16 ? 1
-                                                                 : 2];
+    const hwr_image *image = images;
+    while (image->dtypes != *dtypes) {
+        image++;
+    }
     ze_result_t code = build_module(c, image);
     // bf16 is an extension of the driver, which may also serve an older GPU that lacks it.
     if (code == ZE_RESULT_ERROR_MODULE_BUILD_FAILURE && image == images) {
@@ -249,10 +242,12 @@ static const hwr_peer_part peer_part = {
     .connect = connect_peer,
 };
 
+uint32_t hwr_backend_notes;
+
 const hwr_backend hwr_backend_table = {
     .abi = HWR_BACKEND_ABI,
     .start = hwr_ze_start,
-    .notes = hwr_backend_notes,
+    .notes = &hwr_backend_notes,
     .describe = hwr_ze_describe,
     .open = open_device,
     .close = close_device,

@@ -49,7 +49,7 @@ static hwr_cause start(void) {
 
 static bool locate(unsigned index, char address[HWR_PCI_ADDRESS_SIZE]) {
     ze_pci_ext_properties_t pci = {.stype = ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES};
-    return zeDevicePciGetPropertiesExt(hwr_ze_gpu_at(index).device, &pci) == ZE_RESULT_SUCCESS &&
+    return zeDevicePciGetPropertiesExt(hwr_ze_gpus[index].device, &pci) == ZE_RESULT_SUCCESS &&
            PRINT_ADDRESS(address, pci.address) > 0;
 }
 
@@ -67,7 +67,7 @@ static zes_device_handle_t find_at_address(zes_driver_handle_t driver, const cha
 
 static zes_device_handle_t handle_of(const hwr_gpu_site *gpu) {
     if (!sysman_init) {
-        return hwr_ze_gpu_at(gpu->index).device;
+        return hwr_ze_gpus[gpu->index].device;
     }
     zes_driver_handle_t drivers[MAX_PARTS];
     uint32_t count = MAX_PARTS;
@@ -88,7 +88,7 @@ typedef struct {
 } target;
 
 static bool shares_address(const hwr_gpu_site *gpu) {
-    for (unsigned other = 0; other < hwr_ze_gpu_count(); other++) {
+    for (unsigned other = 0; other < hwr_ze_gpu_count; other++) {
         char address[HWR_PCI_ADDRESS_SIZE];
         if (other != gpu->index && locate(other, address) && strcmp(address, gpu->address) == 0) {
             return true;
@@ -98,7 +98,7 @@ static bool shares_address(const hwr_gpu_site *gpu) {
 }
 
 static target target_of(const hwr_gpu_site *gpu) {
-    ze_device_handle_t device = hwr_ze_gpu_at(gpu->index).device;
+    ze_device_handle_t device = hwr_ze_gpus[gpu->index].device;
     ze_device_properties_t properties = {.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES};
     uint32_t tiles = 0;
     target found = {.card = handle_of(gpu)};
