@@ -15,9 +15,6 @@ hwr_file_kind hwr_file_kind_of_entry(const char *path);
 bool hwr_file_is_readable(const char *path);
 bool hwr_file_is_program(const char *path);
 
-// Seconds since 1970; NaN if it cannot be found.
-double hwr_file_modified_s(const char *path);
-
 // These reach past 2 GiB on every system. The second is -1 on failure, and moves to the end.
 bool hwr_file_seek(FILE *file, uint64_t offset);
 int64_t hwr_file_size(FILE *file);

@@ -81,21 +81,15 @@ static void add_card(const char *folder, void *context) {
     if (!s->maker->numbered_nodes) {
         hwr_paths_each(add_render_node, s, folder, "drm/renderD*");
     }
-}
-
-static hwr_node_state best_render_node(const hwr_cards *cards) {
-    hwr_node_state best = HWR_NODE_ABSENT;
-    for (size_t i = 0; i < cards->count; i++) {
-        best = cards->cards[i].render_node > best ? cards->cards[i].render_node : best;
+    if (card->render_node > cards->control_node) { // the best serves, unless the maker has its own
+        cards->control_node = card->render_node;
     }
-    return best;
 }
 
 void hwr_cards_survey(const char *root, const hwr_backend_row *maker, hwr_cards *cards) {
     survey s = {root, maker, cards};
     cards->bus_is_visible = hwr_paths_each(add_card, &s, root, "sys/bus/pci/devices/*") > 0 &&
                             !hwr_machine_is_wsl(root);
-    cards->control_node = best_render_node(cards);
     if (maker->control_node) {
         char path[HWR_PATH_MAX];
         hwr_path_format(path, "%s/dev/%s", root, maker->control_node);

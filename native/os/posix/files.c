@@ -7,7 +7,6 @@
 #include <ftw.h>
 #include <glob.h>
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -35,13 +34,6 @@ bool hwr_file_is_program(const char *path) {
 
 bool hwr_file_is_readable(const char *path) {
     return access(path, R_OK) == 0;
-}
-
-double hwr_file_modified_s(const char *path) {
-    struct stat found;
-    return stat(path, &found) == 0
-               ? (double)found.st_mtim.tv_sec + 1e-9 * (double)found.st_mtim.tv_nsec
-               : NAN;
 }
 
 bool hwr_file_seek(FILE *file, uint64_t offset) {

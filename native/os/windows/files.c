@@ -4,10 +4,7 @@
 #include "os/random.h"
 #include "os/windows/parts.h"
 
-#include <math.h>
 #include <string.h>
-
-#define SECONDS_FROM_1601_TO_1970 11644473600.0
 
 HANDLE hwr_windows_open_for_facts(const char *path) {
     return CreateFileA(path, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
@@ -54,17 +51,8 @@ bool hwr_file_is_readable(const char *path) {
 
 // A batch file would need cmd.exe, which reads its arguments as commands.
 bool hwr_file_is_program(const char *path) {
-    const char *suffix = strrchr(path, '.');
-    return suffix && _stricmp(suffix, ".exe") == 0 && hwr_file_kind_of(path) == HWR_FILE_REGULAR;
-}
-
-double hwr_file_modified_s(const char *path) {
-    WIN32_FILE_ATTRIBUTE_DATA found;
-    if (!GetFileAttributesExA(path, GetFileExInfoStandard, &found)) {
-        return NAN;
-    }
-    FILETIME time = found.ftLastWriteTime;
-    return 1e-7 * (0x1p32 * time.dwHighDateTime + time.dwLowDateTime) - SECONDS_FROM_1601_TO_1970;
+    return _stricmp(hwr_path_ending(path), ".exe") == 0 &&
+           hwr_file_kind_of(path) == HWR_FILE_REGULAR;
 }
 
 bool hwr_file_seek(FILE *file, uint64_t offset) {

@@ -53,11 +53,6 @@ static HMODULE find_owner(const char *name) {
     return NULL;
 }
 
-// dlsym also looks in what a library needs. Windows does not, so every loaded one is asked.
-static HMODULE owner_of(void *library, const char *name) {
-    return library && GetProcAddress(library, name) ? library : find_owner(name);
-}
-
 bool hwr_library_bind(void *library, const char *name, void *slot) {
     HMODULE owner = library ? library : find_owner(name);
     FARPROC symbol = owner ? GetProcAddress(owner, name) : NULL;
@@ -67,6 +62,7 @@ bool hwr_library_bind(void *library, const char *name, void *slot) {
 
 const char *hwr_library_file(void *library, const char *function) {
     static char path[HWR_PATH_MAX];
-    HMODULE owner = owner_of(library, function);
+    // dlsym also looks in what a library needs. Windows does not, so every loaded one is asked.
+    HMODULE owner = library && GetProcAddress(library, function) ? library : find_owner(function);
     return owner && GetModuleFileNameA(owner, path, sizeof path) ? path : NULL;
 }
