@@ -1,4 +1,5 @@
-#include "framework/errors.h"
+// What an exception from PyTorch means. Facts about the build and the card are weighed apart.
+#include "framework/python.h"
 
 #include "json/strict.h"
 

@@ -16,7 +16,7 @@ static bool is_at_least(const hwr_install_facts *facts, const char *release) {
     return hwr_compare_naturally(facts->version, release) >= 0;
 }
 
-void hwr_pytorch_load(hwr_python *python, hwr_install_facts *facts) {
+static void load(hwr_python *python, hwr_install_facts *facts) {
     const cJSON *told = hwr_python_call(python, (hwr_call){HWR_OPERATION_LOAD_FRAMEWORK, "load"});
     keep_release(facts->version, hwr_json_string(told, "version"));
     keep_release(facts->toolkit_version, hwr_json_string(told, "toolkit"));
@@ -58,17 +58,18 @@ static void describe(const cJSON *listed, hwr_torch_device *device) {
         device->backend == HWR_BACKEND_MPS ? HWR_MEMORY_SHARED : HWR_MEMORY_NONE;
 }
 
-int hwr_pytorch_select(hwr_python *python, const hwr_torch_request *request,
-                       hwr_install_facts *facts, hwr_torch_device *device) {
+// Returns PyTorch's index for the device.
+static int select_device(hwr_python *python, const hwr_job *job, hwr_install_facts *facts,
+                         hwr_torch_device *device) {
     python->operation = HWR_OPERATION_COUNT_DEVICES;
     hwr_device_begin(&python->device, python->operation);
-    device->backend = choose_backend(python, request->backend, facts->build);
+    device->backend = choose_backend(python, job->backend, facts->build);
     if (python->device.has_failed) {
         return -1;
     }
     // Within a major release, any driver will do.
-    if (device->backend == HWR_BACKEND_CUDA && request->newest_cuda_major &&
-        strtoul(facts->toolkit_version, NULL, 10) > request->newest_cuda_major) {
+    if (device->backend == HWR_BACKEND_CUDA && job->pytorch.newest_cuda_major &&
+        strtoul(facts->toolkit_version, NULL, 10) > job->pytorch.newest_cuda_major) {
         python->excuse = HWR_CAUSE_DRIVER_TOO_OLD;
     }
     char settings[32];
@@ -80,7 +81,7 @@ int hwr_pytorch_select(hwr_python *python, const hwr_torch_request *request,
     if (facts->device_count) {
         python->excuse = HWR_CAUSE_NONE;
     }
-    int index = hwr_card_find(request->card, request->index, devices);
+    int index = hwr_card_find(&job->pytorch.card, job->index, devices);
     if (index < 0) {
         hwr_python_fail(python, HWR_CAUSE_NO_DEVICE, "none of its devices is known to be this one");
         return -1;
@@ -115,8 +116,8 @@ static uint32_t dtypes_of(const hwr_torch_device *device, const hwr_install_fact
            (has_bf16 ? HWR_BIT(HWR_DTYPE_BF16) : 0);
 }
 
-void hwr_pytorch_open(hwr_python *python, int index, unsigned threads, hwr_install_facts *facts,
-                      hwr_torch_device *device) {
+static void open_device(hwr_python *python, int index, unsigned threads, hwr_install_facts *facts,
+                        hwr_torch_device *device) {
     if (python->device.has_failed) {
         return;
     }
@@ -137,4 +138,22 @@ void hwr_pytorch_open(hwr_python *python, int index, unsigned threads, hwr_insta
             hwr_python_call(python, (hwr_call){HWR_OPERATION_LOAD_MATRIX_LIBRARY, "load_dnn"});
         keep_dnn_version(facts, cJSON_GetNumberValue(hwr_json_member(told, "version")));
     }
+}
+
+void hwr_pytorch_open(hwr_worker *worker, hwr_python *python, hwr_install_facts *facts,
+                      hwr_torch_device *device) {
+    load(python, facts);
+    hwr_worker_tell(worker, 0, facts, sizeof *facts);
+    int index = select_device(python, worker->job, facts, device);
+    hwr_worker_tell(worker, 0, facts, sizeof *facts);
+    worker->facts.runtime.device_count = facts->device_count;
+    worker->facts.is_selected = facts->has_device;
+    worker->facts.shares_host_memory = device->description.memory_kind == HWR_MEMORY_SHARED;
+    if (worker->job->include_hardware && facts->has_device) {
+        worker->facts.is_described = true;
+        worker->facts.description = device->description;
+    }
+    hwr_worker_tell_facts(worker);
+    open_device(python, index, worker->job->threads, facts, device);
+    hwr_worker_tell(worker, 0, facts, sizeof *facts);
 }

@@ -3,6 +3,7 @@
 
 #include "framework/cards.h"
 #include "framework/python.h"
+#include "worker/worker.h"
 
 // All that leaves the worker about an install. Versions are numeric, or empty.
 typedef struct {
@@ -23,19 +24,7 @@ typedef struct {
     bool has_bf16_gradients; // where the format is fp16
 } hwr_torch_device;
 
-// Each step adds to the facts, and does nothing after a failure.
-void hwr_pytorch_load(hwr_python *python, hwr_install_facts *facts);
-
-typedef struct {
-    hwr_backend_id backend; // NONE for any GPU
-    unsigned index;
-    const hwr_native_card *card;
-    uint32_t newest_cuda_major; // of the driver; 0 if that is not known
-} hwr_torch_request;
-
-// Returns PyTorch's index for the device.
-int hwr_pytorch_select(hwr_python *python, const hwr_torch_request *request,
-                       hwr_install_facts *facts, hwr_torch_device *device);
-
-void hwr_pytorch_open(hwr_python *python, int index, unsigned threads, hwr_install_facts *facts,
+// Imports PyTorch, and opens the job's device. The facts are told after each step, as the next may
+// crash.
+void hwr_pytorch_open(hwr_worker *worker, hwr_python *python, hwr_install_facts *facts,
                       hwr_torch_device *device);

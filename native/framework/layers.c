@@ -1,7 +1,6 @@
 // The layers that real training leans on, forward and backward.
 #include "framework/checks.h"
 #include "framework/layer_reference.h"
-#include "framework/tolerance.h"
 #include "selftest/compare.h"
 #include "selftest/dtypes.h"
 #include "selftest/random.h"

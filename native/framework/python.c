@@ -1,6 +1,5 @@
 #include "framework/python.h"
 
-#include "framework/errors.h"
 #include "framework/interpreter.h"
 #include "os/install.h"
 #include "selftest/dtypes.h"

@@ -47,5 +47,8 @@ const cJSON *hwr_python_call(hwr_python *python, hwr_call call);
 // Returns false.
 bool hwr_python_fail(hwr_python *python, hwr_cause cause, const char *words);
 
+// `error` is the member of that name in a reply.
+hwr_cause hwr_exception_cause(const cJSON *error, hwr_operation operation);
+
 // Whether all has gone well, to the end.
 bool hwr_python_stop(hwr_python *python);

@@ -2,33 +2,6 @@
 
 #include "framework/checks.h"
 #include "framework/interpreter.h"
-#include "worker/worker.h"
-
-static void tell_install(const hwr_worker *worker, const hwr_install_facts *install) {
-    hwr_worker_tell(worker, 0, install, sizeof *install);
-}
-
-static void open_device(hwr_worker *worker, hwr_python *python, hwr_install_facts *install,
-                        hwr_torch_device *device) {
-    const hwr_job *job = worker->job;
-    hwr_device_facts *facts = &worker->facts;
-    hwr_pytorch_load(python, install);
-    tell_install(worker, install);
-    hwr_torch_request request = {job->backend, job->index, &job->pytorch.card,
-                                 job->pytorch.newest_cuda_major};
-    int index = hwr_pytorch_select(python, &request, install, device);
-    tell_install(worker, install);
-    facts->runtime.device_count = install->device_count;
-    facts->is_selected = install->has_device;
-    facts->shares_host_memory = device->description.memory_kind == HWR_MEMORY_SHARED;
-    if (job->include_hardware && install->has_device) {
-        facts->is_described = true;
-        facts->description = device->description;
-    }
-    hwr_worker_tell_facts(worker);
-    hwr_pytorch_open(python, index, job->threads, install, device);
-    tell_install(worker, install);
-}
 
 // Returns the formats in which a step under autocast passed.
 static uint32_t check_dtypes(hwr_python *python, const hwr_torch_device *device) {
@@ -52,12 +25,12 @@ static void work(hwr_worker *worker) {
     hwr_torch_device device = {0};
     hwr_interpreter_prepare(worker->job->pytorch.scratch);
     hwr_python_start(&python, worker->job->pytorch.python, worker->device.observer);
-    open_device(worker, &python, &install, &device);
+    hwr_pytorch_open(worker, &python, &install, &device);
 
     uint32_t checks = hwr_pytorch_check_training(&python);
     if (checks) { // so it has kernels after all
         install.architecture_gap = HWR_GAP_NONE;
-        tell_install(worker, &install);
+        hwr_worker_tell(worker, 0, &install, sizeof install);
     }
     uint32_t autocast_dtypes = check_dtypes(&python, &device);
     if (hwr_python_stop(&python)) {

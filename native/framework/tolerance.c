@@ -1,4 +1,5 @@
-#include "framework/tolerance.h"
+// docs/pytorch.md has the arithmetic.
+#include "framework/checks.h"
 
 #include "selftest/dtypes.h"
 #include "selftest/training.h"

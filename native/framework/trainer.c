@@ -1,6 +1,5 @@
 // The self-test's model, trained by PyTorch's own autograd and AdamW.
 #include "framework/checks.h"
-#include "framework/tolerance.h"
 #include "selftest/training.h"
 #include "json/strict.h"
 
