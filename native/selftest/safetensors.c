@@ -1,7 +1,6 @@
 #include "selftest/safetensors.h"
 
 #include "json/strict.h"
-#include "json/writer.h"
 
 #include <string.h>
 
@@ -9,29 +8,17 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "safetensors is little
 
 #define DATA_BYTES sizeof(float[HWR_PARAMETERS])
 
-static void write_pair(hwr_writer *writer, const char *key, size_t first, size_t second) {
-    hwr_write_open(writer, key, '[');
-    hwr_write_number(writer, NULL, (double)first);
-    hwr_write_number(writer, NULL, (double)second);
-    hwr_write_close(writer, ']');
-}
-
 void hwr_safetensors_write(const float values[HWR_PARAMETERS], hwr_text *file) {
     hwr_text header = {0};
-    hwr_writer writer = hwr_writer_one_line(&header);
-    hwr_write_open(&writer, NULL, '{');
-    for (const hwr_tensor *tensor = hwr_tensors; tensor < hwr_tensors + HWR_TENSOR_COUNT;
-         tensor++) {
-        hwr_write_open(&writer, tensor->name, '{');
-        hwr_write_string(&writer, "dtype", "F32");
-        write_pair(&writer, "shape", tensor->rows, tensor->columns);
-        write_pair(&writer, "data_offsets", tensor->offset * sizeof(float),
-                   (tensor->offset + tensor->count) * sizeof(float));
-        hwr_write_close(&writer, '}');
+    for (size_t i = 0; i < HWR_TENSOR_COUNT; i++) {
+        const hwr_tensor *tensor = &hwr_tensors[i];
+        size_t start = tensor->offset * sizeof(float), end = start + tensor->count * sizeof(float);
+        hwr_text_format(&header, "%s\"%s\": {\"dtype\": \"F32\", ", i ? ", " : "{", tensor->name);
+        hwr_text_format(&header, "\"shape\": [%u, %u], \"data_offsets\": [%zu, %zu]}", tensor->rows,
+                        tensor->columns, start, end);
     }
-    hwr_write_close(&writer, '}');
-    // The format pads with spaces, and so has no place for the writer's newline.
-    hwr_text_truncate(&header, header.length - 1);
+    hwr_text_put(&header, "}");
+    // The format pads with spaces.
     hwr_text_add(&header, "       ", (8 - header.length % 8) % 8);
 
     uint64_t header_bytes = header.length;
