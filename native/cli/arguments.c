@@ -58,6 +58,7 @@ bool hwr_arguments_parse(const hwr_cli_command *command, char **arguments,
                          const hwr_option *options, hwr_words *operands, size_t min_operands,
                          size_t max_operands) {
     bool options_ended = false;
+    *operands = (hwr_words){(const char **)arguments};
     for (char **at = arguments; *at; at++) {
         if (!options_ended && strcmp(*at, "--") == 0) {
             options_ended = true;
@@ -68,8 +69,8 @@ bool hwr_arguments_parse(const hwr_cli_command *command, char **arguments,
         } else if (operands->count == max_operands) {
             return hwr_usage_error(command, "%s was given one argument too many: %s", command->name,
                                    *at);
-        } else if (!append(operands, *at)) {
-            return false;
+        } else {
+            arguments[operands->count++] = *at;
         }
     }
     return operands->count >= min_operands ||

@@ -14,7 +14,7 @@ typedef struct {
     const char *name;
     bool *flag;
     const char **value;
-    hwr_words *values; // for one that may be repeated
+    hwr_words *values; // for one that may be repeated; the caller frees its `items`
 } hwr_option;
 
 typedef struct {
@@ -27,10 +27,15 @@ typedef struct {
 } hwr_cli_command;
 
 extern const hwr_cli_command hwr_cli_run, hwr_cli_validate, hwr_cli_sanitize, hwr_cli_show,
-    hwr_cli_review, hwr_cli_schema, hwr_cli_fleet;
-extern const hwr_cli_command hwr_cli_summarize, hwr_cli_diff, hwr_cli_health;
+    hwr_cli_review, hwr_cli_schema, hwr_cli_fleet, hwr_cli_summarize, hwr_cli_diff, hwr_cli_health,
+    hwr_cli_trace;
 
-// False after a usage error, which it has printed. The caller frees the `items` of each list.
+// For a start with no command, in a window of its own. It tests a device, opens the report in the
+// page, and waits for Enter. Returns the test's exit status.
+int hwr_cli_double_click(void);
+
+// False after a usage error, which it has printed. It moves the operands to the start of
+// `arguments`, as getopt moves them to the end.
 bool hwr_arguments_parse(const hwr_cli_command *command, char **arguments,
                          const hwr_option *options, hwr_words *operands, size_t min_operands,
                          size_t max_operands);

@@ -1,4 +1,3 @@
-#include "cli/double_click.h"
 
 #include "cli/arguments.h"
 #include "cli/terminal.h"

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool is_standard(const char *path) {
+bool hwr_path_is_standard(const char *path) {
     return !path || strcmp(path, "-") == 0;
 }
 
@@ -32,26 +32,29 @@ static bool cannot_write(const char *path) {
 }
 
 bool hwr_output_check(const char *path) {
-    return is_standard(path) || hwr_output_can_create(path) || cannot_write(path);
+    return hwr_path_is_standard(path) || hwr_output_can_create(path) || cannot_write(path);
 }
 
-bool hwr_output_write(const char *path, const hwr_text *content, unsigned mode) {
+bool hwr_output_write(const char *path, hwr_text *content, unsigned mode) {
     if (content->failed) {
+        hwr_text_free(content);
         errno = ENOMEM;
         return cannot_write("the result");
     }
-    return hwr_output_stream(path, write_all, (void *)content, mode);
+    bool is_written = hwr_output_stream(path, write_all, content, mode);
+    hwr_text_free(content);
+    return is_written;
 }
 
 bool hwr_output_stream(const char *path, hwr_output_source *source, void *context, unsigned mode) {
-    if (is_standard(path)) {
+    if (hwr_path_is_standard(path)) {
         return source(hwr_output_standard(), context) || cannot_write("to standard output");
     }
     return hwr_output_create(path, source, context, mode) || cannot_write(path);
 }
 
 bool hwr_input_read(const char *path, size_t limit, hwr_text *content) {
-    bool is_standard_input = is_standard(path);
+    bool is_standard_input = hwr_path_is_standard(path);
     FILE *file = is_standard_input ? stdin : fopen(path, "rb");
     bool is_read = file != NULL;
     char block[1 << 16];

@@ -1,7 +1,6 @@
 #include "cli/files.h"
 #include "cli/inputs.h"
 #include "cli/terminal.h"
-#include "cli/walk.h"
 #include "fleet/listing.h"
 #include "os/files.h"
 
@@ -155,10 +154,8 @@ static bool print_fleet(const settings *asked, const hwr_fleet *fleet) {
     } else {
         hwr_fleet_put_words(fleet, &output);
     }
-    bool is_written = hwr_output_write(NULL, &output, 0);
-    hwr_text_free(&output);
     hwr_text_free(&notes);
-    return is_written;
+    return hwr_output_write(NULL, &output, 0);
 }
 
 static bool parse_settings(char **arguments, settings *asked) {
@@ -197,7 +194,6 @@ static int run(char **arguments) {
         free(list.files[i].node);
     }
     free(list.files);
-    free((void *)asked.inputs.items);
     return status;
 }
 

@@ -6,8 +6,6 @@
 #include "cli/terminal.h"
 #include "present/commands.h"
 
-#include <string.h>
-
 static const char help[] =
     "[OPTIONS]\n\n"
     "Runs every test on every GPU, and gives one verdict. It is `run --device all` with the\n"
@@ -28,14 +26,6 @@ static void put_more_help(hwr_text *text) {
               "  hwreport health --expect-gpus 8 --soak 600 --output node.json\n");
 }
 
-static bool is_saved_to_file(const hwr_run_choices *choices) {
-    return choices->output && strcmp(choices->output, "-") != 0;
-}
-
-static bool prints_report(const hwr_run_choices *choices) {
-    return choices->as_json || (choices->output && !is_saved_to_file(choices));
-}
-
 static unsigned count_hidden_gpus(const hwr_run *run) {
     unsigned count = 0;
     for (hwr_backend_id backend = 0; backend < HWR_BACKEND_END; backend++) {
@@ -47,17 +37,16 @@ static unsigned count_hidden_gpus(const hwr_run *run) {
 }
 
 // Standard output is either the report or the screen, which is then for standard error.
-static bool print(const hwr_finished_run *done) {
-    bool has_report = prints_report(&done->choices);
+static bool print(const hwr_finished_run *done, bool has_report) {
     hwr_text screen = {0};
     hwr_style style = hwr_style_of(has_report ? HWR_STANDARD_ERROR : HWR_STANDARD_OUTPUT);
     style.width = style.width ? style.width : HWR_USUAL_WIDTH; // a job's log is read by people too
     hwr_health_put((hwr_screen){&screen, style}, done->assessment, count_hidden_gpus(&done->run));
-    bool is_printed =
-        has_report ? hwr_run_write_report(done, NULL) : hwr_output_write(NULL, &screen, 0);
-    if (has_report) {
-        hwr_say_verbatim(hwr_text_string(&screen), screen.length);
+    if (!has_report) {
+        return hwr_output_write(NULL, &screen, 0);
     }
+    bool is_printed = hwr_run_write_report(done, NULL);
+    hwr_say_verbatim(hwr_text_string(&screen), screen.length);
     hwr_text_free(&screen);
     return is_printed;
 }
@@ -65,10 +54,11 @@ static bool print(const hwr_finished_run *done) {
 // A file that cannot be written must not cost what is printed.
 static int finish(const hwr_finished_run *done) {
     const hwr_run_choices *choices = &done->choices;
-    bool is_saved = !is_saved_to_file(choices) || hwr_run_write_report(done, choices->output);
-    bool is_printed = print(done);
+    bool has_file = !hwr_path_is_standard(choices->output);
+    bool is_saved = !has_file || hwr_run_write_report(done, choices->output);
+    bool is_printed = print(done, choices->as_json || (choices->output && !has_file));
     hwr_cli_tell_notes(&done->run);
-    if (is_saved && is_saved_to_file(choices)) {
+    if (is_saved && has_file) {
         hwr_run_tell_next_step(choices->output);
     }
     if (!is_saved || !is_printed) {

@@ -43,6 +43,13 @@ hwr_answer hwr_answer_for_file(hwr_command *command, const char *path, const hwr
     return answer;
 }
 
+int hwr_answer_write(hwr_answer *answer, const char *path) {
+    bool has_output = answer->output.length || answer->output.failed;
+    bool is_written = !has_output || hwr_output_write(path, &answer->output, HWR_MODE_SHARED);
+    hwr_answer_free(answer);
+    return is_written ? answer->exit_status : HWR_EXIT_UNUSABLE;
+}
+
 bool hwr_thresholds_read(const char *path, hwr_thresholds *thresholds) {
     hwr_text file = {0}, problem = {0};
     hwr_findings findings = {0};

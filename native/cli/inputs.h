@@ -19,6 +19,9 @@ bool hwr_choices_parse(const hwr_cli_command *command, const hwr_choice_texts *t
 // Runs a command of shared/ on a file, and says its words. The caller frees the answer.
 hwr_answer hwr_answer_for_file(hwr_command *command, const char *path, const hwr_choices *choices);
 
+// Writes the answer's output, if it has any, and frees the answer. Returns the exit status.
+int hwr_answer_write(hwr_answer *answer, const char *path);
+
 // A site's file of minimums. False after saying what is wrong with it.
 bool hwr_thresholds_read(const char *path, hwr_thresholds *thresholds);
 

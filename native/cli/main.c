@@ -1,5 +1,4 @@
 #include "cli/arguments.h"
-#include "cli/double_click.h"
 #include "cli/files.h"
 #include "cli/trace.h"
 #include "identity/identity.h"
@@ -19,9 +18,7 @@ static const hwr_cli_command *const commands[] = {
 };
 
 static int print(hwr_text *text) {
-    bool is_written = hwr_output_write(NULL, text, 0);
-    hwr_text_free(text);
-    return is_written ? HWR_EXIT_OK : HWR_EXIT_UNUSABLE;
+    return hwr_output_write(NULL, text, 0) ? HWR_EXIT_OK : HWR_EXIT_UNUSABLE;
 }
 
 static int print_help(const hwr_cli_command *command) {

@@ -75,7 +75,6 @@ static bool write_copy(const char *page_path, const hwr_answer *answer, const ch
         is_written = hwr_output_write(output, &copy, HWR_MODE_PRIVATE);
     }
     hwr_text_free(&page);
-    hwr_text_free(&copy);
     return is_written && rest;
 }
 
@@ -103,7 +102,7 @@ static int review(const char *input, const hwr_choices *choices, const char *out
     int status = answer.exit_status;
     if (status == HWR_EXIT_OK && !write_copy(page, &answer, output)) {
         status = HWR_EXIT_UNUSABLE;
-    } else if (status == HWR_EXIT_OK && strcmp(output, "-") != 0) {
+    } else if (status == HWR_EXIT_OK && !hwr_path_is_standard(output)) {
         open_page(output);
     }
     hwr_answer_free(&answer);
@@ -117,13 +116,11 @@ static int run(char **arguments) {
     const char *output = NULL;
     const hwr_option options[] = {
         {"--output", .value = &output}, {"--report", .value = &texts.report}, {0}};
-    int status = HWR_EXIT_UNUSABLE;
-    if (hwr_arguments_parse(&hwr_cli_review, arguments, options, &inputs, 0, 1) &&
-        hwr_choices_parse(&hwr_cli_review, &texts, &choices)) {
-        status = review(inputs.count ? inputs.items[0] : NULL, &choices, output);
+    if (!hwr_arguments_parse(&hwr_cli_review, arguments, options, &inputs, 0, 1) ||
+        !hwr_choices_parse(&hwr_cli_review, &texts, &choices)) {
+        return HWR_EXIT_UNUSABLE;
     }
-    free((void *)inputs.items);
-    return status;
+    return review(inputs.count ? inputs.items[0] : NULL, &choices, output);
 }
 
 const hwr_cli_command hwr_cli_review = {"review", "see what you would publish, in an offline page",

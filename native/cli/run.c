@@ -11,8 +11,6 @@
 #include "present/tables.h"
 #include "run/report.h"
 
-#include <string.h>
-
 static const char help[] =
     "[OPTIONS]\n\n"
     "Trains a tiny model and multiplies matrices on a device, checks every result, and writes\n"
@@ -38,13 +36,11 @@ static void put_more_help(hwr_text *text) {
 bool hwr_run_write_report(const hwr_finished_run *done, const char *path) {
     hwr_text json = {0};
     hwr_report_write(&done->report, &json);
-    bool is_written = hwr_output_write(path, &json, HWR_MODE_SHARED);
-    hwr_text_free(&json);
-    return is_written;
+    return hwr_output_write(path, &json, HWR_MODE_SHARED);
 }
 
 void hwr_run_tell_next_step(const char *path) {
-    if (path && strcmp(path, "-") != 0) {
+    if (!hwr_path_is_standard(path)) {
         hwr_text word = hwr_shell_word(path);
         hwr_say("Next, review the report: hwreport review %s\n", hwr_text_string(&word));
         hwr_text_free(&word);

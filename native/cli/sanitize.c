@@ -33,54 +33,56 @@ static const char show_help[] =
     "Example:\n"
     "  hwreport show report.json\n";
 
-static bool choose_format(const char *format, hwr_command **command) {
-    if (strcmp(format, "prometheus") == 0) {
-        *command = hwr_command_metrics;
-        return true;
+static int print_rebuilt(const hwr_cli_command *cli, hwr_command *command, const char *input,
+                         const hwr_choice_texts *texts, const char *output) {
+    hwr_choices choices;
+    if (!hwr_choices_parse(cli, texts, &choices) || !hwr_output_check(output)) {
+        return HWR_EXIT_UNUSABLE;
     }
-    return strcmp(format, "text") == 0 ||
-           hwr_usage_error(&hwr_cli_show, "--format takes text or prometheus");
+    if (hwr_path_is_standard(output)) {
+        choices.style = hwr_style_of(HWR_STANDARD_OUTPUT);
+    }
+    hwr_answer answer = hwr_answer_for_file(command, input, &choices);
+    return hwr_answer_write(&answer, output);
 }
 
-static int print_rebuilt(const hwr_cli_command *cli, hwr_command *command, char **arguments) {
+static int sanitize(char **arguments) {
     hwr_choice_texts texts = {0};
-    hwr_choices choices;
-    hwr_words inputs = {0};
-    const char *output = NULL, *format = "text";
-    const hwr_option report = {"--report", .value = &texts.report};
-    const hwr_option to_file = {"--output", .value = &output};
-    const hwr_option of_show[] = {{"--format", .value = &format}, report, to_file, {0}};
-    const hwr_option of_sanitize[] = {{"--drop", .values = &texts.drops},
-                                      {"--minimal", .flag = &texts.minimal},
-                                      report,
-                                      to_file,
-                                      {0}};
+    hwr_words inputs;
+    const char *output = NULL;
+    const hwr_option options[] = {{"--drop", .values = &texts.drops},
+                                  {"--minimal", .flag = &texts.minimal},
+                                  {"--report", .value = &texts.report},
+                                  {"--output", .value = &output},
+                                  {0}};
     int status = HWR_EXIT_UNUSABLE;
-    if (hwr_arguments_parse(cli, arguments, cli == &hwr_cli_show ? of_show : of_sanitize, &inputs,
-                            1, 1) &&
-        choose_format(format, &command) && hwr_choices_parse(cli, &texts, &choices) &&
-        hwr_output_check(output)) {
-        if (!output || strcmp(output, "-") == 0) {
-            choices.style = hwr_style_of(HWR_STANDARD_OUTPUT);
-        }
-        hwr_answer answer = hwr_answer_for_file(command, inputs.items[0], &choices);
-        status = answer.exit_status;
-        if (status == HWR_EXIT_OK && !hwr_output_write(output, &answer.output, HWR_MODE_SHARED)) {
-            status = HWR_EXIT_UNUSABLE;
-        }
-        hwr_answer_free(&answer);
+    if (hwr_arguments_parse(&hwr_cli_sanitize, arguments, options, &inputs, 1, 1)) {
+        status =
+            print_rebuilt(&hwr_cli_sanitize, hwr_command_sanitize, *inputs.items, &texts, output);
     }
-    free((void *)inputs.items);
     free((void *)texts.drops.items);
     return status;
 }
 
-static int sanitize(char **arguments) {
-    return print_rebuilt(&hwr_cli_sanitize, hwr_command_sanitize, arguments);
-}
-
 static int show(char **arguments) {
-    return print_rebuilt(&hwr_cli_show, hwr_command_show, arguments);
+    hwr_choice_texts texts = {0};
+    hwr_words inputs;
+    const char *output = NULL, *format = "text";
+    const hwr_option options[] = {{"--format", .value = &format},
+                                  {"--report", .value = &texts.report},
+                                  {"--output", .value = &output},
+                                  {0}};
+    if (!hwr_arguments_parse(&hwr_cli_show, arguments, options, &inputs, 1, 1)) {
+        return HWR_EXIT_UNUSABLE;
+    }
+    if (strcmp(format, "text") == 0) {
+        return print_rebuilt(&hwr_cli_show, hwr_command_show, *inputs.items, &texts, output);
+    }
+    if (strcmp(format, "prometheus") == 0) {
+        return print_rebuilt(&hwr_cli_show, hwr_command_metrics, *inputs.items, &texts, output);
+    }
+    hwr_usage_error(&hwr_cli_show, "--format takes text or prometheus");
+    return HWR_EXIT_UNUSABLE;
 }
 
 const hwr_cli_command hwr_cli_sanitize = {"sanitize", "rebuild a report from permitted values only",

@@ -1,7 +1,6 @@
 #include "cli/arguments.h"
 #include "cli/files.h"
 #include "cli/terminal.h"
-#include "cli/walk.h"
 #include "compatibility/table.h"
 
 #include <stdint.h>
@@ -99,7 +98,6 @@ static int run(char **arguments) {
             status = summarize(&inputs, &evidence, (hwr_table_form){format, is_by_model}, output);
         }
     }
-    free((void *)inputs.items);
     free((void *)evidence.items);
     return status;
 }

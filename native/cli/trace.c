@@ -7,7 +7,7 @@
 #include "trace/reader/trace.h"
 
 #include <errno.h>
-#include <stdlib.h>
+#include <string.h>
 
 static const char help[] =
     "record --dir DIR [OPTIONS] -- COMMAND...\n"
@@ -89,9 +89,7 @@ static bool show(const hwr_traces *traces, bool is_unabridged, bool is_json, con
     } else {
         hwr_traces_print(traces, is_unabridged, &text);
     }
-    bool is_written = hwr_output_write(output, &text, HWR_MODE_PRIVATE);
-    hwr_text_free(&text);
-    return is_written;
+    return hwr_output_write(output, &text, HWR_MODE_PRIVATE);
 }
 
 static bool write_piece(const hwr_text *piece, void *descriptor) {
@@ -113,13 +111,6 @@ static bool export(hwr_traces *traces, const char *output) {
     return hwr_output_stream(output, write_timeline, traces, HWR_MODE_PRIVATE);
 }
 
-static bool has_folder(const hwr_words *folders) {
-    if (!folders->count) {
-        hwr_usage_error(&hwr_cli_trace, "the trace's folder is needed");
-    }
-    return folders->count;
-}
-
 static int read_trace(char **arguments, bool is_export) {
     hwr_words folders = {0};
     hwr_traces traces = {0};
@@ -130,12 +121,17 @@ static int read_trace(char **arguments, bool is_export) {
         {"--all", .flag = &is_unabridged}, {"--json", .flag = &is_json}, to_file, {0}};
     const hwr_option of_export[] = {to_file, {0}};
     const hwr_option *options = is_export ? of_export : of_show;
+    if (!hwr_arguments_parse(&hwr_cli_trace, arguments, options, &folders, 0, 1)) {
+        return HWR_EXIT_UNUSABLE;
+    }
+    if (!folders.count) {
+        hwr_usage_error(&hwr_cli_trace, "the trace's folder is needed");
+        return HWR_EXIT_UNUSABLE;
+    }
     bool is_done =
-        hwr_arguments_parse(&hwr_cli_trace, arguments, options, &folders, 0, 1) &&
-        has_folder(&folders) && hwr_output_check(output) && open_trace(folders.items[0], &traces) &&
+        hwr_output_check(output) && open_trace(folders.items[0], &traces) &&
         (is_export ? export(&traces, output) : show(&traces, is_unabridged, is_json, output));
     hwr_traces_free(&traces);
-    free((void *)folders.items);
     return is_done ? HWR_EXIT_OK : HWR_EXIT_UNUSABLE;
 }
 

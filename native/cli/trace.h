@@ -4,8 +4,6 @@
 #include "cli/arguments.h"
 #include "report/draft.h"
 
-extern const hwr_cli_command hwr_cli_trace;
-
 // `trace record` becomes the job, which must get its streams and signals just as they were given.
 bool hwr_cli_becomes_job(char **argv);
 

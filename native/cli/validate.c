@@ -3,7 +3,6 @@
 #include "cli/terminal.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 
 static const char help[] =
     "[--json] INPUT...\n\n"
@@ -28,24 +27,22 @@ static int validate_file(const char *path, const hwr_choices *choices, bool is_n
     } else {
         answer = hwr_answer_for_unreadable(choices);
     }
-    int status = hwr_output_write(NULL, &answer.output, 0) ? answer.exit_status : HWR_EXIT_UNUSABLE;
-    hwr_answer_free(&answer);
     hwr_text_free(&input);
-    return status;
+    return hwr_answer_write(&answer, NULL);
 }
 
 static int run(char **arguments) {
     hwr_choices choices = {0};
     hwr_words inputs = {0};
     const hwr_option options[] = {{"--json", .flag = &choices.json}, {0}};
-    bool is_parsed =
-        hwr_arguments_parse(&hwr_cli_validate, arguments, options, &inputs, 1, SIZE_MAX);
-    int worst = is_parsed ? HWR_EXIT_OK : HWR_EXIT_UNUSABLE;
-    for (size_t i = 0; is_parsed && i < inputs.count; i++) {
+    if (!hwr_arguments_parse(&hwr_cli_validate, arguments, options, &inputs, 1, SIZE_MAX)) {
+        return HWR_EXIT_UNUSABLE;
+    }
+    int worst = HWR_EXIT_OK;
+    for (size_t i = 0; i < inputs.count; i++) {
         int status = validate_file(inputs.items[i], &choices, inputs.count > 1);
         worst = status > worst ? status : worst;
     }
-    free((void *)inputs.items);
     return worst;
 }
 
