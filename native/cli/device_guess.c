@@ -1,4 +1,5 @@
-#include "cli/device_guess.h"
+// Corrects a mistyped --device.
+#include "cli/run.h"
 
 #include <stdio.h>
 #include <string.h>

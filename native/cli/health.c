@@ -2,7 +2,6 @@
 
 #include "cli/files.h"
 #include "cli/run.h"
-#include "cli/run_notes.h"
 #include "cli/terminal.h"
 #include "present/commands.h"
 
@@ -10,21 +9,6 @@ static const char help[] =
     "[OPTIONS]\n\n"
     "Runs every test on every GPU, and gives one verdict. It is `run --device all` with the\n"
     "inventory, the memory test, the benchmarks and a soak of 60 s. Nothing is uploaded.\n\n";
-
-static void put_more_help(hwr_text *text) {
-    hwr_run_options_put_device_help(text, "all");
-    hwr_text_put(
-        text,
-        "  --output FILE            also save the report, in a new file\n"
-        "  --json                   print the report in place of the table\n"
-        "  --soak SECONDS           how long to load every device (default: 60; 0 for none)\n");
-    hwr_run_options_put_help(text);
-    hwr_text_put(
-        text, "\nExit status: 0 ok or warning; 1 faulty or unusable; 2 untested, or no report.\n\n"
-              "Examples:\n"
-              "  hwreport health\n"
-              "  hwreport health --expect-gpus 8 --soak 600 --output node.json\n");
-}
 
 static unsigned count_hidden_gpus(const hwr_run *run) {
     unsigned count = 0;
@@ -71,5 +55,6 @@ static int health(char **arguments) {
     return hwr_run_command(&hwr_cli_health, arguments, finish);
 }
 
-const hwr_cli_command hwr_cli_health = {
-    "health", "run every test on every GPU, and give one verdict", help, health, put_more_help};
+const hwr_cli_command hwr_cli_health = {"health",
+                                        "run every test on every GPU, and give one verdict", help,
+                                        health, hwr_health_put_help};

@@ -1,7 +1,6 @@
-#include "cli/progress.h"
-
+// What a terminal shows while jobs run.
+#include "cli/run.h"
 #include "cli/terminal.h"
-#include "run/run.h"
 
 #include <math.h>
 

@@ -1,8 +1,6 @@
 #include "cli/run.h"
 
 #include "cli/files.h"
-#include "cli/progress.h"
-#include "cli/run_notes.h"
 #include "cli/terminal.h"
 #include "os/self.h"
 #include "present/commands.h"
@@ -15,23 +13,6 @@ static const char help[] =
     "[OPTIONS]\n\n"
     "Trains a tiny model and multiplies matrices on a device, checks every result, and writes\n"
     "a JSON report. Nothing is uploaded.\n\n";
-
-static void put_more_help(hwr_text *text) {
-    hwr_run_options_put_device_help(text, "auto");
-    hwr_text_put(text,
-                 "  --output FILE            write a new file, in place of standard output\n");
-    hwr_run_options_put_groups_help(text);
-    hwr_text_put(
-        text,
-        "  --soak SECONDS           load every selected device at once; implies benchmarks\n");
-    hwr_run_options_put_help(text);
-    hwr_text_put(text,
-                 "\nExit status: 0 ok or warning; 1 faulty, unusable or untested; 2 no report.\n\n"
-                 "Examples:\n"
-                 "  hwreport run --output report.json\n"
-                 "  hwreport run --framework pytorch --output report.json\n"
-                 "  hwreport run --device cuda:all --include-hardware --output report.json\n");
-}
 
 bool hwr_run_write_report(const hwr_finished_run *done, const char *path) {
     hwr_text json = {0};
@@ -157,4 +138,4 @@ static int run(char **arguments) {
 }
 
 const hwr_cli_command hwr_cli_run = {"run", "test a device, and write a report", help, run,
-                                     put_more_help};
+                                     hwr_run_put_help};

@@ -1,55 +1,33 @@
-#include "cli/run_notes.h"
-
+// What a run tells the user that is not in the report.
+#include "assess/words.h"
+#include "cli/run.h"
 #include "cli/terminal.h"
 #include "worker/environment.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void put_note(hwr_text *lines, hwr_note note, const hwr_tested *device) {
-    const char *library = hwr_backend_rows[device->backend].matrix_library;
-    switch (note) {
-    case HWR_NOTE_LIBRARY_MISSING:
-        hwr_text_format(
-            lines,
-            "no %s was found%s, so hwreport's own "
-            "kernels made the matrix products. To test one, put its folder on " HWR_LIBRARY_PATH
-            ".\n",
-            library,
-            device->backend == HWR_BACKEND_CPU ? "" : " that suits the card and its driver");
-        break;
-    case HWR_NOTE_LIBRARY_TOO_OLD:
-        hwr_text_format(
-            lines,
-            "the library %s %s is too old for the card, so hwreport's own kernels made "
-            "the matrix products. Programs that use it may fail: install a newer one.\n",
-            library, device->facts.matrices.version);
-        break;
-    case HWR_NOTE_LIBRARY_LACKS_CARD:
-        hwr_text_format(lines,
-                        "the installed library, %s, was built without this card, so hwreport's own "
-                        "kernels made the matrix products. Programs that use it may crash: install "
-                        "a build that has the card.\n",
-                        library);
-        break;
-    case HWR_NOTE_USERS_LIBRARY_BROKEN:
-        hwr_text_put(lines,
-                     "a vendor's library on " HWR_LIBRARY_PATH " could not be loaded, and was not "
-                     "tested. `--verbose` says why.\n");
-        break;
-    case HWR_NOTE_OTHER_VENDORS_BUILD:
-        hwr_text_put(
-            lines, "PyTorch was NOT tested there, as it is a build for the other vendor's GPU.\n");
-        break;
-    case HWR_NOTE_PART_OF_CARD:
-        hwr_text_put(lines, "too little memory was free for the largest products, so some "
-                            "multiprocessors may have had no work.\n");
-        break;
-    default:
-        hwr_text_put(lines,
-                     "a limit on threads or memory allowed fewer threads than were wanted.\n");
-    }
-}
+static const char *const sentences[HWR_NOTE_END] = {
+    [HWR_NOTE_LIBRARY_MISSING] =
+        "no {library} was found{for the card}, so hwreport's own kernels made the matrix products. "
+        "To test one, put its folder on " HWR_LIBRARY_PATH ".\n",
+    [HWR_NOTE_LIBRARY_TOO_OLD] =
+        "the library {library} {version} is too old for the card, so hwreport's own kernels made "
+        "the matrix products. Programs that use it may fail: install a newer one.\n",
+    [HWR_NOTE_LIBRARY_LACKS_CARD] =
+        "the installed library, {library}, was built without this card, so hwreport's own kernels "
+        "made the matrix products. Programs that use it may crash: install a build that has the "
+        "card.\n",
+    [HWR_NOTE_USERS_LIBRARY_BROKEN] =
+        "a vendor's library on " HWR_LIBRARY_PATH
+        " could not be loaded, and was not tested. `--verbose` says why.\n",
+    [HWR_NOTE_PART_OF_CARD] = "too little memory was free for the largest products, so some "
+                              "multiprocessors may have had no work.\n",
+    [HWR_NOTE_FEWER_THREADS] =
+        "a limit on threads or memory allowed fewer threads than were wanted.\n",
+    [HWR_NOTE_OTHER_VENDORS_BUILD] =
+        "PyTorch was NOT tested there, as it is a build for the other vendor's GPU.\n",
+};
 
 // Each is said once, for all the devices that have it.
 static void put_workers_notes(hwr_text *lines, const hwr_run *run, hwr_note note,
@@ -63,8 +41,14 @@ static void put_workers_notes(hwr_text *lines, const hwr_run *run, hwr_note note
         }
     }
     if (first) {
+        const hwr_mark marks[] = {{"library", hwr_backend_rows[backend].matrix_library},
+                                  {"version", first->facts.matrices.version},
+                                  {"for the card", backend == HWR_BACKEND_CPU
+                                                       ? ""
+                                                       : " that suits the card and its driver"},
+                                  {0}};
         hwr_text_put(lines, ": ");
-        put_note(lines, note, first);
+        hwr_sentence_put(lines, sentences[note], marks);
     }
 }
 

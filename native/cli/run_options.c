@@ -1,7 +1,6 @@
-#include "cli/run_options.h"
-
-#include "cli/device_guess.h"
+// The options that `run` and `health` share, and the plan that they make.
 #include "cli/inputs.h"
+#include "cli/run.h"
 #include "cli/terminal.h"
 #include "cli/trace.h"
 #include "os/files.h"
@@ -18,65 +17,6 @@
 #define MAX_TIMEOUT_S 1e9
 #define LEAST_MEMORY_LIMIT_GIB 0.001
 #define MAX_MEMORY_LIMIT_GIB 1e6
-
-// A line break in `words` continues them in their column.
-static void put_option(hwr_text *text, const char *option, const char *words) {
-    for (const char *line = words; *line; line += *line == '\n') {
-        int length = (int)strcspn(line, "\n");
-        hwr_text_format(text, "  %-23s  %.*s\n", line == words ? option : "", length, line);
-        line += length;
-    }
-}
-
-void hwr_run_options_put_device_help(hwr_text *text, const char *by_default) {
-    hwr_text words = {0};
-    hwr_text_put(&words, "auto, cpu, ");
-    hwr_gpu_backends_put(&words, "%s[:N]", ", ");
-    hwr_text_format(&words, ",\ncuda:all and the like, or all for every GPU (default: %s).\n",
-                    by_default);
-    for (hwr_backend_id backend = 0; backend < HWR_BACKEND_END; backend++) {
-        if (hwr_backend_rows[backend].alias) {
-            hwr_text_format(&words, "%s is %s. ", hwr_backend_rows[backend].alias,
-                            hwr_term_name(hwr_backend_names, backend));
-        }
-    }
-    hwr_text_put(&words, "A GPU never falls back to the CPU.");
-    put_option(text, "--device DEVICE", hwr_text_string(&words));
-    hwr_text_free(&words);
-}
-
-void hwr_run_options_put_help(hwr_text *text) {
-    put_option(text, "--framework pytorch",
-               "then test through your own PyTorch, which also reaches the\ndevice mps");
-    put_option(text, "--python PATH",
-               "the interpreter that has it; implies --framework (default: the\none that pip "
-               "installed hwreport in, or else the active one)");
-    put_option(text, "--expect-gpus N",
-               "fail if fewer than N GPUs are listed; makes auto into all");
-    put_option(text, "--fail-on warning", "exit 1 for a warning too");
-    put_option(text, "--memory-limit GIB",
-               "the most of a device that the memory test takes; implies it");
-    put_option(text, "--thresholds FILE",
-               "a site's own minimum speeds, as JSON; implies benchmarks");
-    put_option(text, "--include-trace DIR",
-               "add a summary of a `trace record`; implies --include-hardware");
-    put_option(
-        text, "--threads N",
-        "CPU threads, 1 to 4096 (default: at most 4; all for benchmarks\nand the memory test)");
-    put_option(text, "--timeout SECONDS", "for any one step that shows no progress (default: 120)");
-    put_option(text, "--xpu-memory-fraction F",
-               "use at most this share of an Intel GPU's memory; 0 < F <= 1");
-    put_option(text, "--verbose", "show the driver's own words, which are not for publishing");
-}
-
-void hwr_run_options_put_groups_help(hwr_text *text) {
-    put_option(text, "--include-hardware", "add the GPU's model, memory and architecture");
-    for (const hwr_test_kind *const *kind = hwr_tests; *kind; kind++) {
-        if ((*kind)->flag) {
-            put_option(text, (*kind)->flag, (*kind)->help);
-        }
-    }
-}
 
 typedef struct {
     const hwr_cli_command *command;
