@@ -111,15 +111,9 @@ typedef struct hwr_field {
     bool one_line; // an OBJECT that is written as a row
 } hwr_field;
 
-struct hwr_findings;
-
-// A rule across fields. It sees the report as given and as rebuilt, and adds findings.
-typedef void hwr_rule(const cJSON *given, cJSON *rebuilt, struct hwr_findings *findings);
-
 typedef struct {
     const char *schema;
     hwr_field root;
-    hwr_rule *const *rules;
     bool compact; // lists of plain values are written on one line
 } hwr_format;
 

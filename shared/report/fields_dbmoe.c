@@ -1,5 +1,4 @@
 // The field table of dbmoe.hardware-report.v1, in the order in which dbmoe writes it.
-#include "report/rules.h"
 #include "report/table.h"
 
 // clang-format off
@@ -59,11 +58,5 @@ static const hwr_field report[] = {
 const hwr_format hwr_format_dbmoe = {
     .schema = "dbmoe.hardware-report.v1",
     .root = FIELD(NULL, REQUIRED, "The hardware report of the dbmoe project.", OBJECT(report)),
-    .rules = (hwr_rule *const[]){
-        hwr_rule_stage_matches_result,
-        hwr_rule_backend_matches_device,
-        hwr_rule_device_matches_request,
-        NULL,
-    },
 };
 // clang-format on

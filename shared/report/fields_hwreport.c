@@ -1,6 +1,5 @@
 // The field table of hwreport.v1, in the order in which a report is written.
 #include "problem_kinds.h"
-#include "report/rules.h"
 #include "report/table.h"
 
 // clang-format off
@@ -192,17 +191,6 @@ const hwr_format hwr_format_hwreport = {
     .schema = "hwreport.v1",
     .root = FIELD(NULL, REQUIRED, "Whether a device works, in a form that is safe to publish.",
                   OBJECT(report), INTO_OUTCOME(symptoms.stored)),
-    .rules = (hwr_rule *const[]){
-        hwr_rule_stage_matches_result,
-        hwr_rule_category_matches_cause,
-        hwr_rule_backend_matches_device,
-        hwr_rule_device_matches_request,
-        hwr_rule_devices_match_outcome,
-        hwr_rule_pass_has_no_errors,
-        hwr_rule_framework_matches_outcome,
-        hwr_rule_topology_is_whole,
-        NULL,
-    },
     .compact = true,
 };
 // clang-format on

@@ -55,7 +55,7 @@ typedef struct {
     char *message; // whole sentences
 } hwr_finding;
 
-typedef struct hwr_findings {
+typedef struct {
     hwr_finding *items;
     size_t count;
     unsigned codes;    // HWR_BIT of each error's code, listed or not

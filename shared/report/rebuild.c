@@ -337,8 +337,8 @@ cJSON *hwr_report_rebuild(const hwr_format *format, const cJSON *given, bool is_
               .is_from_newer_tool = is_from_newer_tool,
               .opted_in = cJSON_IsTrue(hwr_json_member(given, "hardware_opt_in"))};
     cJSON *rebuilt = rebuild_value(&w, &format->root, given);
-    for (hwr_rule *const *rule = format->rules; rebuilt && *rule; rule++) {
-        (*rule)(given, rebuilt, findings);
+    if (rebuilt) {
+        hwr_rules_apply(format, given, rebuilt, findings);
     }
     findings->out_of_memory |= w.path.failed;
     hwr_text_free(&w.path);

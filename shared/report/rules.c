@@ -1,48 +1,29 @@
-#include "report/rules.h"
-
-#include "report/findings.h"
+// Rules across fields. Conditions on a single sibling are in the field tables themselves.
+#include "report/rebuild.h"
 #include "report/request.h"
 #include "json/strict.h"
 
 #include <string.h>
 
-static void contradict(hwr_findings *findings, const cJSON *given, const char *key,
-                       const char *message) {
-    hwr_findings_add(findings, HWR_CODE_CONTRADICTION, HWR_ACTION_REFUSED,
-                     (hwr_place){key, hwr_json_line(hwr_json_member(given, key))}, "%s", message);
-}
-
 static bool stage_matches_result(const cJSON *outcome) {
     return hwr_json_is(outcome, "result", "passed") == hwr_json_is(outcome, "stage", "complete");
 }
 
-void hwr_rule_stage_matches_result(const cJSON *given, cJSON *rebuilt, hwr_findings *findings) {
-    if (!stage_matches_result(rebuilt)) {
-        contradict(findings, given, "stage",
-                   "This contradicts the result: a test is complete if it passed, and only then.");
-    }
+static bool category_matches_cause(const cJSON *rebuilt) {
+    return !hwr_json_is(rebuilt, "failure_cause", "invalid_option") ||
+           hwr_json_is(rebuilt, "failure_category", "invalid_device_or_options");
 }
 
-void hwr_rule_category_matches_cause(const cJSON *given, cJSON *rebuilt, hwr_findings *findings) {
-    if (hwr_json_is(rebuilt, "failure_cause", "invalid_option") &&
-        !hwr_json_is(rebuilt, "failure_category", "invalid_device_or_options")) {
-        contradict(findings, given, "failure_category",
-                   "This contradicts the cause, which is an option that was not valid.");
-    }
-}
-
-void hwr_rule_backend_matches_device(const cJSON *given, cJSON *rebuilt, hwr_findings *findings) {
+static bool backend_matches_device(const cJSON *rebuilt) {
     const char *selected = hwr_json_string(rebuilt, "selected_device");
     hwr_backend_id backend = selected ? hwr_request_parse(selected).backend : HWR_BACKEND_NONE;
-    if (hwr_term_find(hwr_backend_names, hwr_json_string(rebuilt, "backend")) != backend) {
-        contradict(findings, given, "backend", "This is not the back end of the selected device.");
-    }
+    return hwr_term_find(hwr_backend_names, hwr_json_string(rebuilt, "backend")) == backend;
 }
 
-void hwr_rule_device_matches_request(const cJSON *given, cJSON *rebuilt, hwr_findings *findings) {
+static bool device_matches_request(const cJSON *rebuilt) {
     const char *selected = hwr_json_string(rebuilt, "selected_device");
     if (!selected) {
-        return;
+        return true;
     }
     hwr_request request = hwr_request_parse(hwr_json_string(rebuilt, "requested_device"));
     hwr_request device = hwr_request_parse(selected);
@@ -51,10 +32,7 @@ void hwr_rule_device_matches_request(const cJSON *given, cJSON *rebuilt, hwr_fin
         device.backend == HWR_BACKEND_ROCM) {
         request.backend = HWR_BACKEND_ROCM;
     }
-    if (!hwr_request_allows(&request, &device)) {
-        contradict(findings, given, "selected_device",
-                   "This is not the device that was requested, and a request never falls back.");
-    }
+    return hwr_request_allows(&request, &device);
 }
 
 static bool have_same(const cJSON *one, const cJSON *other, const char *key) {
@@ -70,7 +48,7 @@ static bool describes(const cJSON *report, const cJSON *entry) {
            (!selected || hwr_json_is(entry, "device", selected));
 }
 
-void hwr_rule_devices_match_outcome(const cJSON *given, cJSON *rebuilt, hwr_findings *findings) {
+static bool devices_match_outcome(const cJSON *given, const cJSON *rebuilt) {
     // A malformed list is removed, which must not turn a failed device into a pass.
     const cJSON *listed = hwr_json_member(given, "devices");
     bool agrees = true;
@@ -87,15 +65,11 @@ void hwr_rule_devices_match_outcome(const cJSON *given, cJSON *rebuilt, hwr_find
             first_failed = entry;
         }
     }
-    if (!agrees || (devices && !describes(rebuilt, first_failed ? first_failed : devices->child))) {
-        contradict(findings, given, "devices",
-                   "This contradicts the outcome, which must be that of the first device that "
-                   "failed, or else of the first.");
-    }
+    return agrees && (!devices || describes(rebuilt, first_failed ? first_failed : devices->child));
 }
 
 // It reads what was given, so that removing a malformed list cannot hide this.
-void hwr_rule_pass_has_no_errors(const cJSON *given, cJSON *rebuilt, hwr_findings *findings) {
+static bool pass_has_no_errors(const cJSON *given, const cJSON *rebuilt) {
     const cJSON *tests = hwr_json_member(given, "memory_test"), *test;
     bool has_errors = false;
     cJSON_ArrayForEach(test, tests) {
@@ -103,28 +77,21 @@ void hwr_rule_pass_has_no_errors(const cJSON *given, cJSON *rebuilt, hwr_finding
                       cJSON_GetNumberValue(hwr_json_member(test, "hot_errors")) > 0 ||
                       hwr_json_member(test, "failed_bits");
     }
-    if (has_errors && hwr_json_is(rebuilt, "result", "passed")) {
-        contradict(findings, given, "memory_test",
-                   "This contradicts the result: a test that finds memory errors does not pass.");
-    }
+    return !has_errors || !hwr_json_is(rebuilt, "result", "passed");
 }
 
 // Like the last, it reads what was given.
-void hwr_rule_framework_matches_outcome(const cJSON *given, cJSON *rebuilt,
-                                        hwr_findings *findings) {
+static bool framework_matches_outcome(const cJSON *given, const cJSON *rebuilt) {
     const cJSON *framework = hwr_json_member(given, "framework");
     const cJSON *devices = hwr_json_member(framework, "devices"), *device;
     bool has_failed = hwr_json_is(framework, "result", "failed");
     cJSON_ArrayForEach(device, devices) {
         has_failed |= hwr_json_is(device, "result", "failed");
     }
-    if ((has_failed && hwr_json_is(rebuilt, "result", "passed")) ||
-        (hwr_json_is(framework, "result", "passed") &&
-         (has_failed || hwr_json_is(rebuilt, "stage", "framework")))) {
-        contradict(findings, given, "framework",
-                   "This contradicts the outcome: if the framework fails on any device, so does "
-                   "the test.");
+    if (hwr_json_is(framework, "result", "passed")) {
+        return !has_failed && !hwr_json_is(rebuilt, "stage", "framework");
     }
+    return !has_failed || !hwr_json_is(rebuilt, "result", "passed");
 }
 
 static const char *link_at(const cJSON *matrix, int row, int column) {
@@ -152,7 +119,7 @@ static bool is_gpu_matrix(const cJSON *links, int side) {
     return is_sound;
 }
 
-void hwr_rule_topology_is_whole(const cJSON *given, cJSON *rebuilt, hwr_findings *findings) {
+static void remove_broken_topology(const cJSON *given, cJSON *rebuilt, hwr_findings *findings) {
     cJSON *inventory = cJSON_GetObjectItemCaseSensitive(rebuilt, "inventory");
     const cJSON *topology = hwr_json_member(inventory, "topology");
     if (!topology) {
@@ -176,4 +143,38 @@ void hwr_rule_topology_is_whole(const cJSON *given, cJSON *rebuilt, hwr_findings
     if (!inventory->child) {
         cJSON_DeleteItemFromObjectCaseSensitive(rebuilt, "inventory");
     }
+}
+
+void hwr_rules_apply(const hwr_format *format, const cJSON *given, cJSON *rebuilt,
+                     hwr_findings *findings) {
+    const struct {
+        const char *key;
+        bool holds;
+        const char *message;
+    } rules[] = {
+        {"stage", stage_matches_result(rebuilt),
+         "This contradicts the result: a test is complete if it passed, and only then."},
+        {"failure_category", category_matches_cause(rebuilt),
+         "This contradicts the cause, which is an option that was not valid."},
+        {"backend", backend_matches_device(rebuilt),
+         "This is not the back end of the selected device."},
+        {"selected_device", device_matches_request(rebuilt),
+         "This is not the device that was requested, and a request never falls back."},
+        {"devices", devices_match_outcome(given, rebuilt),
+         "This contradicts the outcome, which must be that of the first device that failed, or "
+         "else of the first."},
+        {"memory_test", pass_has_no_errors(given, rebuilt),
+         "This contradicts the result: a test that finds memory errors does not pass."},
+        {"framework", framework_matches_outcome(given, rebuilt),
+         "This contradicts the outcome: if the framework fails on any device, so does the test."},
+    };
+    for (size_t i = 0; i < HWR_COUNT_OF(rules); i++) {
+        const char *key = rules[i].key;
+        if (!rules[i].holds && hwr_field_at(format, key)) {
+            hwr_findings_add(findings, HWR_CODE_CONTRADICTION, HWR_ACTION_REFUSED,
+                             (hwr_place){key, hwr_json_line(hwr_json_member(given, key))}, "%s",
+                             rules[i].message);
+        }
+    }
+    remove_broken_topology(given, rebuilt, findings);
 }
