@@ -125,15 +125,15 @@ static void assess_attempts(hwr_assessment *a, const hwr_device_record *device) 
 
 // Some rank is always the slowest, so that alone is no problem.
 static void assess_trace(hwr_assessment *a, const hwr_traced_job *trace) {
-    if (trace->failures.count || trace->verbs_errors > 0) {
+    if (trace->failures || trace->verbs_errors > 0) {
         add_with(a, (hwr_problem){HWR_PROBLEM_TRACE_ERRORS},
                  (hwr_particulars){"Transfers failed on the network of the traced job."});
     }
-    if (trace->unfinished.count) {
+    if (trace->unfinished) {
         add_with(a, (hwr_problem){HWR_PROBLEM_TRACE_UNFINISHED},
                  (hwr_particulars){"The traced job ended in the middle of a collective."});
     }
-    if (trace->unfinished.count && trace->absent_rank >= 0) {
+    if (trace->unfinished && trace->absent_rank >= 0) {
         add_with(a, (hwr_problem){HWR_PROBLEM_TRACE_UNFINISHED},
                  (hwr_particulars){"Rank {0} never entered it.", {trace->absent_rank}});
     }

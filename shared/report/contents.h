@@ -150,30 +150,10 @@ typedef struct {
 } hwr_benchmark;
 
 typedef struct {
-    const char *collective, *algorithm, *protocol;
-    double size_log2, ranks, count, time_us, bus_gb_per_s;
-} hwr_traced_collective;
-
-// A slow link, a failed completion or an unfinished collective.
-typedef struct {
-    double rank, peer;
-    const char *collective, *error;
-    double sent_log2, latency_us, idle_s;
-    bool stands_out;
-} hwr_traced_pair;
-
-typedef struct {
-    hwr_traced_pair *items;
-    size_t count;
-} hwr_traced_pairs;
-
-typedef struct {
-    bool is_complete, has_verbs;
-    double processes; // NaN if there is no trace
-    double ranks, slowest_rank, absent_rank, dropped_events, verbs_errors;
-    hwr_traced_collective *collectives;
-    size_t collective_count;
-    hwr_traced_pairs slowest_links, failures, unfinished;
+    const cJSON *fields; // all of them, for its tables
+    double processes;    // NaN if there is no trace
+    double ranks, absent_rank, verbs_errors;
+    const cJSON *failures, *unfinished;
     unsigned ranks_per_cell;
     const cJSON *sent_log2; // rows, which no rule makes square
 } hwr_traced_job;

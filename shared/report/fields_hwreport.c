@@ -183,7 +183,7 @@ static const hwr_field report[] = {
                ITEM(MEMORY_TEST, OBJECT(hwr_memory_test_fields), .one_line = true)), DIFF(NOWHERE),
           INTO_LIST(memory_tests, memory_test_count)),
     FIELD("trace", TRACE, "A summary of a job's NCCL and InfiniBand traffic.",
-          OBJECT(hwr_trace_fields), DIFF(NOWHERE), INTO(trace)),
+          OBJECT(hwr_trace_fields), DIFF(NOWHERE), INTO(trace.fields)),
     END,
 };
 
