@@ -1,4 +1,4 @@
-#include "present/health.h"
+#include "present/summary.h"
 
 #include "cli/files.h"
 #include "cli/run.h"

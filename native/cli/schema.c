@@ -1,4 +1,3 @@
-#include "present/schema.h"
 #include "cli/files.h"
 #include "cli/inputs.h"
 

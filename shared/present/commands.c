@@ -3,7 +3,6 @@
 
 #include "assess/redaction.h"
 #include "present/places.h"
-#include "present/prometheus.h"
 #include "present/rows.h"
 
 #include <string.h>
@@ -165,11 +164,4 @@ void hwr_command_sanitize(const hwr_review *review, const hwr_choices *choices,
         tell_cleaning(&answer->cleaning, review, &entry->report);
     }
     hwr_redaction_free(&redaction);
-}
-
-void hwr_command_metrics(const hwr_review *review, const hwr_choices *choices, hwr_answer *answer) {
-    const hwr_entry *entry = hwr_answer_pick_report(review, choices, answer);
-    if (entry) {
-        hwr_prometheus_put(&answer->output, entry->assessment);
-    }
 }

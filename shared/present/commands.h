@@ -29,6 +29,9 @@ hwr_command hwr_command_metrics;
 // Everything that the page draws, as JSON. It holds excerpts of private data, for local eyes.
 hwr_command hwr_command_view;
 
+// A format's field table as a JSON Schema (draft 2020-12).
+void hwr_schema_write(const hwr_format *format, hwr_text *json);
+
 // Reads the input and runs the command. The caller frees the answer.
 hwr_answer hwr_command_run(hwr_command *command, const char *bytes, size_t length,
                            const hwr_choices *choices);

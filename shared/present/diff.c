@@ -29,14 +29,15 @@ static bool add_changes(hwr_figures *figures, const hwr_entry *old, const hwr_en
     static const char *const titles[] = {[HWR_DIFF_OUTCOME] = "Outcome",
                                          [HWR_DIFF_VERSIONS] = "Versions",
                                          [HWR_DIFF_SETUP] = "Setup"};
-    hwr_changes changes = {figures, 0};
+    hwr_changes changes = {figures};
     for (hwr_diff_section section = HWR_DIFF_OUTCOME; section <= HWR_DIFF_SETUP; section++) {
+        changes.section = section;
         hwr_figure_begin(figures, HWR_CHART_CHANGES, "%s%s", titles[section], suffix);
         hwr_figure_header(figures, HWR_VALUES("field", "old", "new"));
         if (section == HWR_DIFF_OUTCOME) {
             compare_verdicts(&changes, old->assessment, new->assessment);
         }
-        hwr_diff_fields(&changes, section, &old->report, &new->report);
+        hwr_diff_fields(&changes, &old->report, &new->report);
         if (section == HWR_DIFF_OUTCOME) {
             hwr_diff_thresholds(&changes, old->report.contents, new->report.contents);
         }

@@ -18,12 +18,7 @@ typedef struct {
     hwr_diff_section section;
 } pair;
 
-typedef struct {
-    hwr_changes *changes;
-    hwr_diff_section wanted;
-} walk;
-
-static void compare(const walk *w, const char *owner, pair things);
+static void compare(hwr_changes *changes, const char *owner, pair things);
 
 void hwr_change_begin(hwr_changes *changes, const char *owner, const char *key) {
     changes->count++;
@@ -78,23 +73,23 @@ static void add_value(hwr_figures *figures, const cJSON *value) {
     }
 }
 
-static void compare_values(const walk *w, const char *owner, pair values) {
-    if (values.section == w->wanted && !is_same(values.old.value, values.new.value)) {
-        hwr_change_begin(w->changes, owner, field_of(values)->name);
-        add_value(w->changes->figures, values.old.value);
-        add_value(w->changes->figures, values.new.value);
-        hwr_figure_end_row(w->changes->figures);
+static void compare_values(hwr_changes *changes, const char *owner, pair values) {
+    if (values.section == changes->section && !is_same(values.old.value, values.new.value)) {
+        hwr_change_begin(changes, owner, field_of(values)->name);
+        add_value(changes->figures, values.old.value);
+        add_value(changes->figures, values.new.value);
+        hwr_figure_end_row(changes->figures);
     }
 }
 
-static void compare_objects(const walk *w, const char *owner, pair objects) {
+static void compare_objects(hwr_changes *changes, const char *owner, pair objects) {
     const hwr_field *old = objects.old.field, *new = objects.new.field;
     for (const hwr_field *member = old ? old->members : NULL; member && member->name; member++) {
-        compare(w, owner, members_of(objects, member));
+        compare(changes, owner, members_of(objects, member));
     }
     for (const hwr_field *member = new ? new->members : NULL; member && member->name; member++) {
         if (!member_of(objects.old, member->name).field) {
-            compare(w, owner, members_of(objects, member));
+            compare(changes, owner, members_of(objects, member));
         }
     }
 }
@@ -109,7 +104,7 @@ static const cJSON *find_item(const cJSON *list, const char *key, const char *na
 
 // An item's first member names it, and its second says how it ended. That is enough of an item
 // that only one report has.
-static void compare_items(const walk *w, const char *owner, pair lists, const char *name) {
+static void compare_items(hwr_changes *changes, const char *owner, pair lists, const char *name) {
     const hwr_field *list = field_of(lists), *item = list->item;
     const char *key = item->members[0].name;
     pair items = {{item, find_item(lists.old.value, key, name)},
@@ -122,50 +117,50 @@ static void compare_items(const walk *w, const char *owner, pair lists, const ch
         snprintf(inner, sizeof inner, "%.47s%s%s %s", owner, *owner ? " " : "", list->name, name);
     }
     if (items.old.value && items.new.value) {
-        compare_objects(w, inner, items);
+        compare_objects(changes, inner, items);
     } else {
-        compare(w, inner, members_of(items, &item->members[1]));
+        compare(changes, inner, members_of(items, &item->members[1]));
     }
 }
 
-static void compare_lists(const walk *w, const char *owner, pair lists) {
+static void compare_lists(hwr_changes *changes, const char *owner, pair lists) {
     const char *key = field_of(lists)->item->members[0].name;
     const cJSON *item;
     cJSON_ArrayForEach(item, lists.old.value) {
         const char *name = hwr_json_string(item, key);
         if (name) {
-            compare_items(w, owner, lists, name);
+            compare_items(changes, owner, lists, name);
         }
     }
     cJSON_ArrayForEach(item, lists.new.value) {
         const char *name = hwr_json_string(item, key);
         if (name && !find_item(lists.old.value, key, name)) {
-            compare_items(w, owner, lists, name);
+            compare_items(changes, owner, lists, name);
         }
     }
 }
 
-static void compare(const walk *w, const char *owner, pair things) {
+static void compare(hwr_changes *changes, const char *owner, pair things) {
     const hwr_field *field = field_of(things);
     if (field->members) {
         // The framework's keys are those of the top level over again.
-        compare_objects(w, field->group == HWR_GROUP_FRAMEWORK ? field->name : owner, things);
+        compare_objects(changes, field->group == HWR_GROUP_FRAMEWORK ? field->name : owner, things);
     } else if (field->item && field->item->members) {
-        compare_lists(w, owner, things);
+        compare_lists(changes, owner, things);
     } else {
-        compare_values(w, owner, things);
+        compare_values(changes, owner, things);
     }
 }
 
-void hwr_diff_fields(hwr_changes *changes, hwr_diff_section section, const hwr_report *old,
-                     const hwr_report *new) {
+void hwr_diff_fields(hwr_changes *changes, const hwr_report *old, const hwr_report *new) {
     pair reports = {
         {&old->format->root, old->rebuilt}, {&new->format->root, new->rebuilt}, HWR_DIFF_SETUP};
-    if (section == HWR_DIFF_VERSIONS) { // an imported report has these two in another place
+    if (changes->section ==
+        HWR_DIFF_VERSIONS) { // an imported report has these two in another place
         hwr_diff_words(changes, "", "driver_version", old->contents->driver_version,
                        new->contents->driver_version);
         hwr_diff_words(changes, "", "runtime_version", old->contents->runtime_version,
                        new->contents->runtime_version);
     }
-    compare_objects(&(walk){changes, section}, "", reports);
+    compare_objects(changes, "", reports);
 }

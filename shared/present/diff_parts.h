@@ -5,12 +5,12 @@
 #include "report/report.h"
 
 typedef struct {
-    hwr_figures *figures; // with a table begun
+    hwr_figures *figures;     // with a table begun
+    hwr_diff_section section; // of that table
     size_t count;
 } hwr_changes;
 
-void hwr_diff_fields(hwr_changes *changes, hwr_diff_section section, const hwr_report *old,
-                     const hwr_report *new);
+void hwr_diff_fields(hwr_changes *changes, const hwr_report *old, const hwr_report *new);
 void hwr_diff_thresholds(hwr_changes *changes, const hwr_contents *old, const hwr_contents *new);
 void hwr_diff_figures(hwr_changes *changes, const hwr_contents *old, const hwr_contents *new);
 

@@ -1,4 +1,4 @@
-#include "present/health.h"
+// The verdict, a row for each device, each kind of problem once, and what was not tested.
 
 #include "present/notices.h"
 #include "present/summary.h"
@@ -10,13 +10,6 @@
 
 // A card with nothing else on it gives over 90%.
 #define NEARLY_ALL_PERCENT 85
-
-// Takes `words`.
-static void put_paragraph(hwr_screen screen, hwr_verdict tone, hwr_text *words, int indent) {
-    hwr_screen_wrap(screen, tone, hwr_text_string(words), indent, 2 * indent);
-    screen.text->failed |= words->failed;
-    hwr_text_free(words);
-}
 
 static bool lacks_memory_test(const hwr_device_record *d) {
     return !d->memory;
@@ -100,7 +93,7 @@ static void put_gap(hwr_screen screen, const hwr_contents *contents, size_t gap)
         hwr_text_format(&words, lacking < selected ? "%s%s)." : "%s.", gaps[gap].what,
                         hwr_text_string(&names));
     }
-    put_paragraph(screen, HWR_VERDICT_NONE, &words, INDENT);
+    hwr_screen_take(screen, HWR_VERDICT_NONE, &words, INDENT, 2 * INDENT);
     hwr_text_free(&names);
 }
 
@@ -133,5 +126,5 @@ void hwr_health_put(hwr_screen screen, const hwr_assessment *assessment, unsigne
     // Again, as a long screen pushes the first line out of sight.
     hwr_text words = {0};
     hwr_text_format(&words, "\nVerdict: %s.", hwr_term_name(hwr_verdict_names, verdict));
-    put_paragraph(screen, verdict, &words, 0);
+    hwr_screen_take(screen, verdict, &words, 0, 0);
 }

@@ -225,11 +225,8 @@ static void put_notice(hwr_screen screen, const hwr_notice *notice) {
     if (notice->where.length) {
         hwr_text_format(&words, "Where: %s.\n", notice->where.data);
     }
-    hwr_screen_wrap(screen, notice->verdict, hwr_text_string(&title), 0, 2);
-    hwr_screen_wrap(screen, HWR_VERDICT_NONE, hwr_text_string(&words), 2, 2);
-    screen.text->failed |= title.failed || words.failed;
-    hwr_text_free(&title);
-    hwr_text_free(&words);
+    hwr_screen_take(screen, notice->verdict, &title, 0, 2);
+    hwr_screen_take(screen, HWR_VERDICT_NONE, &words, 2, 2);
 }
 
 void hwr_notices_put(hwr_screen screen, const hwr_assessment *assessment) {

@@ -1,5 +1,7 @@
+// A report's verdict and figures in Prometheus's text format, for node_exporter's textfile
+// collector. Units are Prometheus's base ones. What a report lacks has no sample.
 // No value in a valid report has a quote, a backslash or a line break, so none needs escaping.
-#include "present/prometheus.h"
+#include "present/commands.h"
 
 #include "assess/answers.h"
 
@@ -148,12 +150,17 @@ static void put_speeds(hwr_text *text, const hwr_benchmark *all, size_t count) {
     }
 }
 
-void hwr_prometheus_put(hwr_text *text, const hwr_assessment *assessment) {
-    const hwr_contents *c = assessment->contents;
-    put_assessment(text, assessment);
+void hwr_command_metrics(const hwr_review *review, const hwr_choices *choices, hwr_answer *answer) {
+    const hwr_entry *entry = hwr_answer_pick_report(review, choices, answer);
+    if (!entry) {
+        return;
+    }
+    const hwr_contents *c = entry->report.contents;
+    hwr_text *text = &answer->output;
+    put_assessment(text, entry->assessment);
     put_sample(&(metric){text, "generated_timestamp_seconds", "When the report was made."},
                hwr_contents_generated_s(c), "%s", "");
-    put_devices(text, assessment);
+    put_devices(text, entry->assessment);
     put_columns(text, of_gpus, c->gpus, c->gpu_count, sizeof *c->gpus);
     put_columns(text, of_memory_tests, c->memory_tests, c->memory_test_count,
                 sizeof *c->memory_tests);

@@ -27,11 +27,12 @@ static void add_value(walk *w, values *list, const cJSON *value) {
     }
 }
 
-void hwr_value_put(hwr_text *text, const hwr_field *field, const cJSON *value) {
+// A plain value, a list of them or a matrix.
+static void put_value(hwr_text *text, const hwr_field *field, const cJSON *value) {
     if (field->item) {
         for (const cJSON *item = value->child; item; item = item->next) {
             hwr_text_put(text, item == value->child ? "" : cJSON_IsArray(item) ? "\n" : ", ");
-            hwr_value_put(text, field->item, item);
+            put_value(text, field->item, item);
         }
         hwr_text_put(text, value->child ? "" : "none");
     } else if (cJSON_IsNumber(value)) {
@@ -51,13 +52,13 @@ static void put_values(hwr_text *text, const hwr_field *field, const values *fou
         alike++;
     }
     if (alike > 1 && alike == found->count) {
-        hwr_value_put(text, field, found->items[0]);
+        put_value(text, field, found->items[0]);
         hwr_text_format(text, " (%zu times)", alike);
         return;
     }
     for (size_t i = 0; i < found->count; i++) {
         hwr_text_put(text, i == 0 ? "" : field->item ? "; " : ", ");
-        hwr_value_put(text, field, found->items[i]);
+        put_value(text, field, found->items[i]);
     }
 }
 
@@ -113,7 +114,7 @@ bool hwr_rows_visit(const hwr_report *report, const hwr_drops *drops, hwr_row_vi
                     void *context) {
     walk w = {report, drops, visit, context, false};
     const cJSON *root = report->rebuilt;
-    hwr_position position = hwr_position_root(report->format);
+    hwr_position position = {&report->format->root};
     visit_members(&w, &position, &(values){&root, 1}, true);
     return !w.out_of_memory;
 }

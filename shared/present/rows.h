@@ -15,6 +15,3 @@ typedef void hwr_row_visitor(const hwr_row *row, void *context);
 // False when memory runs out.
 bool hwr_rows_visit(const hwr_report *report, const hwr_drops *drops, hwr_row_visitor *visit,
                     void *context);
-
-// Appends a plain value, a list of them or a matrix.
-void hwr_value_put(hwr_text *text, const hwr_field *field, const cJSON *value);

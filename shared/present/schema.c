@@ -1,4 +1,4 @@
-#include "present/schema.h"
+#include "present/commands.h"
 
 #include "report/rebuild.h"
 #include "json/writer.h"

@@ -26,3 +26,9 @@ void hwr_screen_wrap(hwr_screen screen, hwr_verdict tone, const char *lines, int
         lines += length + (lines[length] != '\0');
     }
 }
+
+void hwr_screen_take(hwr_screen screen, hwr_verdict tone, hwr_text *lines, int indent, int hang) {
+    hwr_screen_wrap(screen, tone, hwr_text_string(lines), indent, hang);
+    screen.text->failed |= lines->failed;
+    hwr_text_free(lines);
+}

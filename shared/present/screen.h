@@ -20,3 +20,6 @@ void hwr_screen_paint(hwr_screen screen, hwr_verdict tone, const char *bytes, si
 
 // Ends each of `lines`. The first has `indent` spaces before it, and every later one `hang`.
 void hwr_screen_wrap(hwr_screen screen, hwr_verdict tone, const char *lines, int indent, int hang);
+
+// The same for a text, which it frees.
+void hwr_screen_take(hwr_screen screen, hwr_verdict tone, hwr_text *lines, int indent, int hang);

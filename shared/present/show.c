@@ -38,10 +38,8 @@ static void show_row(const hwr_row *row, void *context) {
         hwr_text_truncate(&line, strlen(path));
         hwr_text_format(&line, "\n%s", row->value);
     }
-    hwr_screen_wrap(shown->screen, HWR_VERDICT_NONE, hwr_text_string(&line), 2,
+    hwr_screen_take(shown->screen, HWR_VERDICT_NONE, &line, 2,
                     is_cramped || width < 2 * PATH_WIDTH ? 4 : PATH_WIDTH + 3);
-    output->failed |= line.failed;
-    hwr_text_free(&line);
 }
 
 void hwr_command_show(const hwr_review *review, const hwr_choices *choices, hwr_answer *answer) {

@@ -162,21 +162,12 @@ hwr_summary hwr_summary_new(const hwr_assessment *assessment) {
     for (size_t i = 0; i < contents->benchmark_count; i++) {
         put_gaps(&summary.details, contents, &contents->benchmarks[i]);
     }
-    summary.headline.failed |= summary.details.failed;
     return summary;
-}
-
-void hwr_summary_free(hwr_summary *summary) {
-    hwr_text_free(&summary->headline);
-    hwr_text_free(&summary->details);
 }
 
 void hwr_summary_put(hwr_screen screen, const hwr_assessment *assessment) {
     hwr_summary summary = hwr_summary_new(assessment);
     hwr_text_put(&summary.headline, ".");
-    hwr_screen_wrap(screen, hwr_verdict_of(assessment->blame), hwr_text_string(&summary.headline),
-                    0, 0);
-    hwr_screen_wrap(screen, HWR_VERDICT_NONE, hwr_text_string(&summary.details), 0, 0);
-    screen.text->failed |= summary.headline.failed;
-    hwr_summary_free(&summary);
+    hwr_screen_take(screen, hwr_verdict_of(assessment->blame), &summary.headline, 0, 0);
+    hwr_screen_take(screen, HWR_VERDICT_NONE, &summary.details, 0, 0);
 }

@@ -12,10 +12,6 @@ void hwr_tables_add_trace(const hwr_traced_job *trace, hwr_figures *figures);
 hwr_verdict hwr_tables_judge_figure(const hwr_assessment *assessment, const hwr_benchmark *speeds,
                                     hwr_figure_id figure);
 
-// Marks the next cell with that.
-void hwr_tables_mark_figure(hwr_figures *figures, const hwr_benchmark *speeds,
-                            hwr_figure_id figure);
-
 // The benchmarks in brief, with a row for each device.
 void hwr_tables_add_headline_speeds(const hwr_contents *contents, hwr_figures *figures);
 

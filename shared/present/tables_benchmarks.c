@@ -35,17 +35,12 @@ hwr_verdict hwr_tables_judge_figure(const hwr_assessment *assessment, const hwr_
     return HWR_VERDICT_OK;
 }
 
-void hwr_tables_mark_figure(hwr_figures *figures, const hwr_benchmark *speeds,
-                            hwr_figure_id figure) {
-    hwr_verdict tone = hwr_tables_judge_figure(figures->assessment, speeds, figure);
-    hwr_figure_mark(figures, tone != HWR_VERDICT_OK, tone);
-}
-
 // Those from `first` to `last`.
 static void add_figures(hwr_figures *figures, const hwr_benchmark *speeds, hwr_figure_id first,
                         hwr_figure_id last) {
     for (hwr_figure_id figure = first; figure <= last; figure++) {
-        hwr_tables_mark_figure(figures, speeds, figure);
+        hwr_verdict tone = hwr_tables_judge_figure(figures->assessment, speeds, figure);
+        hwr_figure_mark(figures, tone != HWR_VERDICT_OK, tone);
         hwr_figure_number(figures, hwr_benchmark_figure(speeds, figure));
     }
 }
@@ -55,12 +50,6 @@ static void add_dtype_names(hwr_figures *figures) {
     for (hwr_dtype dtype = HWR_DTYPE_NONE + 1; dtype < HWR_DTYPE_END; dtype++) {
         hwr_figure_word(figures, hwr_term_name(hwr_dtype_names, dtype));
     }
-}
-
-static void add_directions(hwr_figures *figures, const hwr_copy_figures *copies) {
-    hwr_figure_number(figures, copies->h2d_gb_per_s);
-    hwr_figure_number(figures, copies->d2h_gb_per_s);
-    hwr_figure_number(figures, copies->d2d_gb_per_s);
 }
 
 static void add_standing(hwr_figures *figures, hwr_standing standing) {
@@ -92,8 +81,11 @@ static void add_sizes(hwr_figures *figures, const hwr_benchmark *speeds) {
     hwr_figure_begin(figures, HWR_CHART_LINES, "Copies on %s by size, in GB/s", speeds->name);
     hwr_figure_header(figures, HWR_VALUES("MiB", "to device", "to host", "within"));
     for (size_t i = 0; i < speeds->memory.size_count; i++) {
-        hwr_figure_number(figures, speeds->memory.sizes[i].size_mib);
-        add_directions(figures, &speeds->memory.sizes[i]);
+        const hwr_copy_figures *copies = &speeds->memory.sizes[i];
+        hwr_figure_number(figures, copies->size_mib);
+        hwr_figure_number(figures, copies->h2d_gb_per_s);
+        hwr_figure_number(figures, copies->d2h_gb_per_s);
+        hwr_figure_number(figures, copies->d2d_gb_per_s);
         hwr_figure_end_row(figures);
     }
     hwr_figure_end(figures, method_note(speeds));
@@ -115,8 +107,7 @@ static void add_products(hwr_figures *figures, const hwr_benchmark *speeds, cons
             product.standing.peak = peak->tflops[dtype - 1];
         }
         hwr_figure_word(figures, hwr_term_name(hwr_dtype_names, dtype));
-        hwr_tables_mark_figure(figures, speeds, (hwr_figure_id)dtype);
-        hwr_figure_number(figures, product.tflops);
+        add_figures(figures, speeds, (hwr_figure_id)dtype, (hwr_figure_id)dtype);
         add_standing(figures, product.standing);
         hwr_figure_number(figures, product.spread_percent);
         hwr_figure_number(figures, product.matrix_size);

@@ -4,7 +4,7 @@
 
 #include "problem_kinds.h"
 #include "report/attempts.h"
-#include "report/decode.h"
+#include "report/field.h"
 #include "report/request.h"
 
 typedef enum { HWR_FLAG_ABSENT, HWR_FLAG_FALSE, HWR_FLAG_TRUE } hwr_flag;
@@ -179,6 +179,20 @@ typedef struct {
     const hwr_benchmark *speeds;
     const hwr_memory_findings *memory;
 } hwr_device_record;
+
+// The memory of the lists. It starts zeroed.
+typedef struct {
+    struct hwr_pool_block *blocks;
+    bool out_of_memory;
+} hwr_pool;
+
+// Zeroed memory that lasts as long as the pool. NULL for no items, or if there is none.
+void *hwr_pool_allocate(hwr_pool *pool, size_t count, size_t item_size);
+void hwr_pool_free(hwr_pool *pool);
+
+// Copies a report's values into these structs, as the field table's slots say.
+// `value` follows the table, or is NULL. `record` starts zeroed, and borrows its strings.
+void hwr_decode(const hwr_field *field, const cJSON *value, void *record, hwr_pool *pool);
 
 // Its strings belong to the rebuilt report.
 typedef struct {

@@ -1,4 +1,3 @@
-#include "report/decode.h"
 
 #include "report/contents.h"
 #include "json/strict.h"

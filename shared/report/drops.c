@@ -13,10 +13,6 @@ hwr_droppable hwr_drop_check(const hwr_format *format, const char *name) {
                                                                 : HWR_DROP_ALLOWED;
 }
 
-hwr_position hwr_position_root(const hwr_format *format) {
-    return (hwr_position){.field = &format->root};
-}
-
 hwr_position hwr_position_enter(const hwr_position *parent, const cJSON *child) {
     hwr_position position = *parent;
     position.field = hwr_field_of_child(parent->field, child);
@@ -109,6 +105,5 @@ static void remove_dropped(const hwr_drops *drops, const hwr_format *format,
 }
 
 void hwr_drops_apply(const hwr_drops *drops, const hwr_format *format, cJSON *report) {
-    hwr_position root = hwr_position_root(format);
-    remove_dropped(drops, format, &root, report);
+    remove_dropped(drops, format, &(hwr_position){&format->root}, report);
 }

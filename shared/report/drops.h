@@ -31,8 +31,6 @@ typedef struct {
     char path[HWR_PATH_SIZE];
 } hwr_position;
 
-hwr_position hwr_position_root(const hwr_format *format);
-
 // The position of `child`, a member or an item of the rebuilt value at `parent`.
 hwr_position hwr_position_enter(const hwr_position *parent, const cJSON *child);
 
