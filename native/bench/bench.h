@@ -2,8 +2,10 @@
 // memory makes a figure smaller or loses it, and fails nothing.
 #pragma once
 
-#include "bench/speeds.h"
+#include "bench/test.h"
+#include "bench/workload.h"
 #include "device/timing.h"
+#include "worker/worker.h"
 
 typedef struct {
     hwr_device *device;
@@ -21,11 +23,31 @@ hwr_peer_result hwr_bench_peer(const hwr_bench *bench, hwr_device *peer, unsigne
 // This and the soak need the matrix library open.
 void hwr_bench_products(const hwr_bench *bench, hwr_product_speed speeds[HWR_DTYPE_END]);
 
-// Is told after each round, so that a crash loses only the last.
-typedef struct {
-    void (*hear)(const hwr_soak_state *state, void *context);
-    void *context;
-} hwr_soak_listener;
+// Tells its state after each round, so that a crash loses only the last. Returns whether it ran to
+// its end.
+bool hwr_bench_soak(const hwr_bench *bench, const hwr_worker *worker);
 
-// Returns whether it ran to its end.
-bool hwr_bench_soak(const hwr_bench *bench, double duration_s, hwr_soak_listener listener);
+typedef struct {
+    double median;
+    double spread_percent; // the range, as a share of the median
+} hwr_sample_summary;
+
+// Sorts the samples. Of an even count, the median is the larger of the middle two.
+hwr_sample_summary hwr_samples_summarize(double *samples, size_t count);
+
+// How many repeats of something that takes `each_s` fill `batch_s`; from 1 to `most`.
+unsigned hwr_samples_batch(double each_s, double batch_s, unsigned most);
+
+#define HWR_MOST_PRODUCTS_AT_ONCE 400
+
+// The largest that fits and is quick enough, with the library's fastest algorithm; or NULL. Gives
+// the time of one product, and fills in what `speed` says of the method.
+hwr_workload *hwr_products_prepare(const hwr_bench *bench, double *each_s,
+                                   hwr_product_speed *speed);
+
+// Keeps the device busy while its sensors are read. This is not timed, as reading takes a while.
+hwr_readings hwr_products_read_under_load(const hwr_bench *bench, hwr_workload *workload,
+                                          unsigned repeats);
+
+// 0 if `each_s` is.
+float hwr_products_tflops(const hwr_product *product, double each_s);

@@ -1,7 +1,5 @@
 #include "bench/bench.h"
-#include "bench/figures.h"
 #include "bench/pattern.h"
-#include "bench/samples.h"
 #include "device/site.h"
 
 #define SAMPLES 5

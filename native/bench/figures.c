@@ -1,4 +1,5 @@
-#include "bench/figures.h"
+// A device's headline figures, and which of them can be judged.
+#include "bench/speeds.h"
 
 static bool is_of_products(hwr_figure_id figure) {
     return figure <= HWR_FIGURE_FP8;

@@ -1,4 +1,5 @@
-#include "bench/normals.h"
+// A workload's numbers: its operands, and the bounds of a right answer.
+#include "bench/workload.h"
 
 #include "selftest/dtypes.h"
 #include "selftest/random.h"
@@ -69,8 +70,8 @@ static bool upload_repeated(hwr_device *device, hwr_buffer to, hwr_dtype dtype,
     return !device->has_failed;
 }
 
-bool hwr_normals_upload(hwr_device *device, const hwr_product *product, hwr_buffer a, hwr_buffer b,
-                        hwr_buffer bounds) {
+bool hwr_workload_fill(const hwr_workload *w) {
+    const hwr_product *product = &w->product;
     size_t a_count = (size_t)HWR_A_PERIOD * product->depth;
     size_t b_count = (size_t)HWR_B_PERIOD * product->depth;
     double *a_rows = calloc(a_count + b_count + HWR_NORMALS_BOUND_COUNT, sizeof *a_rows);
@@ -80,9 +81,9 @@ bool hwr_normals_upload(hwr_device *device, const hwr_product *product, hwr_buff
     double *b_rows = a_rows + a_count, *limits = b_rows + b_count;
     draw(product->dtype, a_rows, a_count + b_count);
     find_bounds(product, a_rows, b_rows, limits);
-    bool is_done = upload_repeated(device, a, product->dtype, a_rows, a_count) &&
-                   upload_repeated(device, b, product->dtype, b_rows, b_count) &&
-                   upload_repeated(device, bounds, hwr_dtype_facts_of(product->dtype).output,
+    bool is_done = upload_repeated(w->device, w->a, product->dtype, a_rows, a_count) &&
+                   upload_repeated(w->device, w->b, product->dtype, b_rows, b_count) &&
+                   upload_repeated(w->device, w->bounds, hwr_dtype_facts_of(product->dtype).output,
                                    limits, HWR_NORMALS_BOUND_COUNT);
     free(a_rows);
     return is_done;

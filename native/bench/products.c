@@ -1,7 +1,6 @@
 // Times matrix products briefly in each dtype.
-#include "bench/products.h"
 
-#include "bench/samples.h"
+#include "bench/bench.h"
 #include "device/site.h"
 
 #include <math.h>
@@ -40,7 +39,7 @@ static hwr_workload *grow_workload(const hwr_bench *bench, double *each_s, bool 
 // A library's first suggestion can be half as fast as another.
 static void choose_algorithm(hwr_device *device, hwr_workload *workload, double *each_s,
                              hwr_product_speed *speed) {
-    hwr_product *product = hwr_workload_product(workload);
+    hwr_product *product = &workload->product;
     hwr_algorithms algorithms = hwr_device_list_algorithms(device, product);
     unsigned batch = batch_for(*each_s, TRIAL_S), best = 0;
     double best_s = INFINITY;
@@ -93,7 +92,7 @@ static void measure(const hwr_bench *bench, hwr_product_speed *speed) {
     if (!workload) {
         return;
     }
-    const hwr_product *product = hwr_workload_product(workload);
+    const hwr_product *product = &workload->product;
     unsigned batch = batch_for(each_s, SAMPLE_S), warm_up = batch_for(each_s, WARM_UP_S);
     speed->matrix_size = product->rows;
     speed->warmup_iterations = warm_up;

@@ -1,7 +1,5 @@
 // Writes the group `benchmarks`.
-#include "bench/figures.h"
 #include "bench/test.h"
-#include "memtest/test.h"
 #include "report/peaks.h"
 
 #include <math.h>

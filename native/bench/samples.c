@@ -1,4 +1,5 @@
-#include "bench/samples.h"
+// The statistics of a few timed samples.
+#include "bench/bench.h"
 
 #include <math.h>
 #include <stdlib.h>

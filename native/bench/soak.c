@@ -1,6 +1,5 @@
 // Loads a device with products for a long time, in rounds, and checks every one.
-#include "bench/products.h"
-#include "bench/samples.h"
+#include "bench/bench.h"
 #include "device/site.h"
 #include "os/clock.h"
 
@@ -49,7 +48,7 @@ static void note_speed(soak *s, double each_s) {
         first[i] = s->first_s[i];
         last[i] = s->last_s[(s->rounds - 1 - i) % MOST_WINDOW];
     }
-    const hwr_product *product = hwr_workload_product(s->workload);
+    const hwr_product *product = &s->workload->product;
     s->state.first_tflops =
         hwr_products_tflops(product, hwr_samples_summarize(first, window).median);
     s->state.last_tflops = hwr_products_tflops(product, hwr_samples_summarize(last, window).median);
@@ -108,7 +107,8 @@ static double time_under_load(double round_s, double last_round_s) {
     return fmin(round_s, fmax(1, 4 * last_round_s));
 }
 
-static void run_rounds(soak *s, double duration_s, double each_s, hwr_soak_listener listener) {
+static void run_rounds(soak *s, const hwr_worker *worker, double each_s) {
+    double duration_s = worker->job->soak_s;
     hwr_device *device = s->bench->device;
     double round_s = fmin(LONGEST_ROUND_S, duration_s / FEWEST_ROUNDS);
     unsigned timed = hwr_samples_batch(each_s, round_s, HWR_MOST_PRODUCTS_AT_ONCE);
@@ -122,12 +122,12 @@ static void run_rounds(soak *s, double duration_s, double each_s, hwr_soak_liste
         looked_s = now_s;
         s->state.duration_s += round_s;
         s->state.average_tflops = hwr_products_tflops(
-            hwr_workload_product(s->workload), s->state.duration_s / (double)s->state.products);
-        listener.hear(&s->state, listener.context);
+            &s->workload->product, s->state.duration_s / (double)s->state.products);
+        hwr_worker_tell(worker, offsetof(hwr_soak_findings, soak), &s->state, sizeof s->state);
     }
 }
 
-bool hwr_bench_soak(const hwr_bench *bench, double duration_s, hwr_soak_listener listener) {
+bool hwr_bench_soak(const hwr_bench *bench, const hwr_worker *worker) {
     hwr_device *device = bench->device;
     double each_s = 0;
     device->step.dtype = dtype_for(&device->matrices);
@@ -146,11 +146,11 @@ bool hwr_bench_soak(const hwr_bench *bench, double duration_s, hwr_soak_listener
     if (s.workload) {
         s.state.wrong_elements = hwr_workload_collect(s.workload);
         hwr_workload_prove(s.workload);
-        run_rounds(&s, duration_s, each_s, listener);
+        run_rounds(&s, worker, each_s);
         hwr_workload_prove(s.workload);
         hwr_readings after = hwr_site_read(device, bench->site, HWR_SENSE_FOR_TESTS);
         s.state.ecc = hwr_ecc_errors_between(&before, &after);
-        listener.hear(&s.state, listener.context);
+        hwr_worker_tell(worker, offsetof(hwr_soak_findings, soak), &s.state, sizeof s.state);
     }
     hwr_workload_free(s.workload);
     device->step.dtype = HWR_DTYPE_NONE;

@@ -1,8 +1,6 @@
 #include "bench/test.h"
 
 #include "bench/bench.h"
-#include "memtest/test.h"
-#include "worker/worker.h"
 
 #define LEAST_SHARE_OF_SOAK 0.9
 
@@ -118,16 +116,11 @@ const hwr_test_kind hwr_peers_test = {
     .work = measure_peers,
 };
 
-static void tell_soak(const hwr_soak_state *state, void *worker) {
-    hwr_worker_tell(worker, offsetof(hwr_soak_findings, soak), state, sizeof *state);
-}
-
 // The memory is tested by the same worker, as a card cools in the seconds that another would take.
 static void soak(hwr_worker *worker) {
     hwr_bench bench;
     if (open_bench(worker, &bench) && hwr_worker_open_matrices(worker) &&
-        hwr_bench_soak(&bench, worker->job->soak_s, (hwr_soak_listener){tell_soak, worker}) &&
-        worker->job->memory_limit_bytes) {
+        hwr_bench_soak(&bench, worker) && worker->job->memory_limit_bytes) {
         hwr_memory_test_run(worker);
     }
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/speeds.h"
-#include "memtest/memtest.h"
+#include "memtest/test.h"
 #include "worker/test_kind.h"
 
 typedef struct {

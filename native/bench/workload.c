@@ -1,23 +1,12 @@
 #include "bench/workload.h"
 
-#include "bench/normals.h"
 #include "device/tally.h"
 #include "device/timing.h"
 #include "selftest/dtypes.h"
 
 #include <stdlib.h>
 
-#define MAX_OUTPUTS 16
 #define COMPARED_BYTES 16 // by one work item, in each of its rows
-
-// An output is poison but between a product and its check.
-struct hwr_workload {
-    hwr_device *device;
-    hwr_product product;
-    hwr_buffer a, b, bounds, tallies, outputs[MAX_OUTPUTS];
-    unsigned output_count;
-    uint64_t bytes_left;
-};
 
 static hwr_dtype output_dtype(const hwr_workload *w) {
     return hwr_dtype_facts_of(w->product.dtype).output;
@@ -64,7 +53,7 @@ void hwr_workload_add_outputs(hwr_workload *w, unsigned count) {
         return;
     }
     hwr_workload_collect(w);
-    while (w->output_count < count && w->output_count < MAX_OUTPUTS) {
+    while (w->output_count < count && w->output_count < HWR_COUNT_OF(w->outputs)) {
         hwr_buffer output = take(w, (size_t)w->product.rows * w->product.columns, output_dtype(w));
         if (!output.address) {
             break;
@@ -96,7 +85,7 @@ hwr_workload *hwr_workload_new(hwr_device *device, uint32_t size, uint64_t most_
         return NULL;
     }
     *w = (hwr_workload){device, {device->step.dtype, size, size, size}, .bytes_left = most_bytes};
-    if (!allocate(w) || !hwr_normals_upload(device, &w->product, w->a, w->b, w->bounds)) {
+    if (!allocate(w) || !hwr_workload_fill(w)) {
         hwr_workload_free(w);
         return NULL;
     }
@@ -115,10 +104,6 @@ void hwr_workload_free(hwr_workload *w) {
     hwr_device_release(w->device, w->b);
     hwr_device_release(w->device, w->a);
     free(w);
-}
-
-hwr_product *hwr_workload_product(hwr_workload *w) {
-    return &w->product;
 }
 
 // Each product has an output of its own, so that the checks can wait until the timer has stopped.

@@ -5,15 +5,25 @@
 
 #include "device/device.h"
 
-typedef struct hwr_workload hwr_workload;
+// The least and the most, for each of the different elements of C.
+#define HWR_NORMALS_BOUND_COUNT ((size_t)2 * HWR_A_PERIOD * HWR_B_PERIOD)
+
+// An output is poison but between a product and its check.
+typedef struct {
+    hwr_device *device;
+    hwr_product product; // the caller may choose its algorithm
+    hwr_buffer a, b, bounds, tallies, outputs[16];
+    unsigned output_count;
+    uint64_t bytes_left;
+} hwr_workload;
 
 // In `device->step.dtype`. NULL if it would take over `most_bytes` of the device's memory, or there
 // is none for it, or the device has failed.
 hwr_workload *hwr_workload_new(hwr_device *device, uint32_t size, uint64_t most_bytes);
 void hwr_workload_free(hwr_workload *workload);
 
-// The caller may choose its algorithm.
-hwr_product *hwr_workload_product(hwr_workload *workload);
+// Gives a new one its numbers. False if the device has failed, or the host is short of memory.
+bool hwr_workload_fill(const hwr_workload *workload);
 
 // Makes room to time up to that many products back to back, as far as memory allows.
 void hwr_workload_add_outputs(hwr_workload *workload, unsigned count);

@@ -1,10 +1,12 @@
-#include "inventory/inventory.h"
+// The inventory of one back end. It starts from the runtime's own list of devices, so a GPU that a
+// visibility variable hides, which may be someone else's, is never looked at.
 
 #include "device/site.h"
 #include "device/timing.h"
 #include "inventory/test.h"
 #include "os/clock.h"
 #include "os/pci.h"
+#include "worker/worker.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "inventory/test.h"
 
-#include "inventory/inventory.h"
 #include "os/cards.h"
+#include "worker/worker.h"
 
 #include <string.h>
 

@@ -27,4 +27,5 @@ typedef struct {
 
 extern const hwr_test_kind hwr_inventory_test, hwr_partitions_test;
 
+void hwr_inventory_take(hwr_worker *worker);
 void hwr_inventory_draft(hwr_node report, hwr_tested_list *devices, const hwr_thresholds *unused);

@@ -1,10 +1,12 @@
-#include "memtest/memtest.h"
+// Writes patterns over a device's memory, and checks them there.
+#include "memtest/test.h"
 
 #include "device/site.h"
 #include "device/tally.h"
 #include "device/timing.h"
 #include "os/clock.h"
 #include "selftest/random.h"
+#include "worker/worker.h"
 #include "json/text.h"
 
 #include <math.h>
@@ -180,53 +182,51 @@ static bool run_round(tester *t, hwr_memtest_state *state) {
 }
 
 // A runtime may call memory free and then refuse it.
-static double in_use_share(const tester *t, const hwr_memtest *test) {
-    if (isnan(test->in_use_share) || t->bytes >= whole_groups(test->limit_bytes)) {
-        return NAN;
+static void note_refusals(const tester *t, uint64_t limit_bytes, hwr_memtest_state *state) {
+    state->is_mostly_refused = t->bytes_when_full && 2 * t->bytes_when_full < t->wanted_bytes;
+    if (t->bytes >= whole_groups(limit_bytes)) {
+        state->in_use_share = NAN;
+    } else if (t->bytes_when_full && !isnan(state->in_use_share)) {
+        state->in_use_share = 1 - (double)t->bytes_when_full / (double)state->whole_bytes;
     }
-    return t->bytes_when_full ? 1 - (double)t->bytes_when_full / (double)test->whole_bytes
-                              : test->in_use_share;
 }
 
 // Errors are told before the sensors are read, as a crash in those would start the job again.
-static void run_rounds(tester *t, const hwr_memtest *test) {
+static void run_rounds(tester *t, const hwr_worker *worker, hwr_memtest_state state) {
     hwr_device *device = t->device;
-    hwr_readings before = hwr_site_read(device, test->site, HWR_SENSE_FOR_TESTS);
-    hwr_memtest_state state = {.whole_bytes = test->whole_bytes,
-                               .in_use_share = in_use_share(t, test),
-                               .is_mostly_refused =
-                                   t->bytes_when_full && 2 * t->bytes_when_full < t->wanted_bytes,
-                               .temperature_c = before.of[HWR_TEMPERATURE_C],
-                               .ecc = {NAN, NAN}};
+    hwr_readings before = hwr_site_read(device, worker->site, HWR_SENSE_FOR_TESTS);
+    state.temperature_c = before.of[HWR_TEMPERATURE_C];
     double started_s = hwr_clock_s();
     while (run_round(t, &state)) {
         double spent_s = hwr_clock_s() - started_s;
         double rounds = fmin(MOST_ROUNDS, ceil(ENOUGH_S * state.rounds / spent_s));
         state.seconds_left = state.errors ? 0 : fmax(0, rounds / state.rounds - 1) * spent_s;
         if (state.errors) {
-            test->tell(&state, test->context);
+            hwr_worker_tell(worker, 0, &state, sizeof state);
             hwr_device_fail(device, HWR_CAUSE_MEMORY_ERRORS, "words came back changed");
         }
-        hwr_readings now = hwr_site_read(device, test->site, HWR_SENSE_FOR_TESTS);
+        hwr_readings now = hwr_site_read(device, worker->site, HWR_SENSE_FOR_TESTS);
         state.temperature_c = now.of[HWR_TEMPERATURE_C];
         state.ecc = hwr_ecc_errors_between(&before, &now);
-        test->tell(&state, test->context);
+        hwr_worker_tell(worker, 0, &state, sizeof state);
         if (state.seconds_left == 0) {
             return;
         }
     }
 }
 
-void hwr_memtest_run(const hwr_memtest *test) {
-    hwr_device *device = test->device;
+void hwr_memtest_run(hwr_worker *worker, uint64_t bytes, hwr_memtest_state state) {
+    hwr_device *device = &worker->device;
+    uint64_t limit_bytes = worker->job->memory_limit_bytes;
     tester t = {device};
     uint64_t share_before = device->share_bytes;
     device->share_bytes = UINT64_MAX; // the caller has chosen how much to take
     uint64_t room = hwr_device_room(device);
     // The tallies take less than that hundredth.
-    allocate(&t, least(least(test->bytes, test->limit_bytes), room - room / 100));
+    allocate(&t, least(least(bytes, limit_bytes), room - room / 100));
     if (t.piece_count) {
-        run_rounds(&t, test);
+        note_refusals(&t, limit_bytes, &state);
+        run_rounds(&t, worker, state);
     }
     for (size_t i = 0; i < t.piece_count; i++) {
         hwr_device_release(device, t.pieces[i].buffer);

@@ -31,10 +31,6 @@ static hwr_memtest_setting find_setting(hwr_worker *worker, const hwr_readings *
     return setting;
 }
 
-static void tell(const hwr_memtest_state *state, void *worker) {
-    hwr_worker_tell(worker, 0, state, sizeof *state);
-}
-
 void hwr_memory_test_run(hwr_worker *worker) {
     const hwr_gpu_site *site = worker->site;
     hwr_device *device = &worker->device;
@@ -44,17 +40,13 @@ void hwr_memory_test_run(hwr_worker *worker) {
     double seen_bytes = fmin((double)device->limits.total_bytes,
                              readings.of[HWR_MEMORY_TOTAL_MIB] * HWR_BYTES_PER_MIB);
     bool has_own_memory = !setting.is_cpu && !setting.sharers;
-    hwr_memtest_run(&(hwr_memtest){
-        .device = device,
-        .site = site,
-        .bytes = hwr_memtest_share(&setting),
-        .limit_bytes = worker->job->memory_limit_bytes,
+    hwr_memtest_state state = {
         .whole_bytes =
             site ? device->limits.total_bytes : hwr_memory_total_bytes(worker->job->system_root),
         .in_use_share = has_own_memory ? 1 - (double)setting.free_bytes / seen_bytes : NAN,
-        .tell = tell,
-        .context = worker,
-    });
+        .ecc = {NAN, NAN},
+    };
+    hwr_memtest_run(worker, hwr_memtest_share(&setting), state);
 }
 
 static void work(hwr_worker *worker) {
