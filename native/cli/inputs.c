@@ -6,13 +6,14 @@
 #include <stdint.h>
 #include <string.h>
 
-static hwr_droppable check_in_any_format(const char *name) {
-    hwr_droppable best = HWR_DROP_UNKNOWN;
+// Of a group or a field. It is REQUIRED only if no format can do without the field.
+static hwr_group group_of(const char *name) {
+    hwr_group group = hwr_term_find(hwr_group_names, name);
     for (const hwr_format *const *format = hwr_formats; *format; format++) {
-        hwr_droppable droppable = hwr_drop_check(*format, name);
-        best = droppable > best ? droppable : best;
+        const hwr_field *field = hwr_field_at(*format, name);
+        group = field && field->group > group ? field->group : group;
     }
-    return best;
+    return group;
 }
 
 bool hwr_choices_parse(const hwr_cli_command *command, const hwr_choice_texts *texts,
@@ -20,11 +21,11 @@ bool hwr_choices_parse(const hwr_cli_command *command, const hwr_choice_texts *t
     *choices = (hwr_choices){.drops = {texts->drops.items, texts->drops.count, texts->minimal}};
     for (size_t i = 0; i < texts->drops.count; i++) {
         const char *name = texts->drops.items[i];
-        hwr_droppable droppable = check_in_any_format(name);
-        if (droppable == HWR_DROP_REQUIRED) {
+        hwr_group group = group_of(name);
+        if (group == HWR_GROUP_REQUIRED) {
             return hwr_usage_error(command, "%s cannot be dropped: a report needs it", name);
         }
-        if (droppable == HWR_DROP_UNKNOWN) {
+        if (!group) {
             return hwr_usage_error(command, "%s is no group, and no field's path", name);
         }
     }

@@ -24,8 +24,7 @@ void hwr_say(const char *format, ...) {
             words.data[i] = '?';
         }
     }
-    hwr_progress_clear();
-    hwr_terminal_put(hwr_text_string(&words), words.length);
+    hwr_say_verbatim(hwr_text_string(&words), words.length);
     hwr_text_free(&words);
 }
 

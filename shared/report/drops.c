@@ -3,16 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-hwr_droppable hwr_drop_check(const hwr_format *format, const char *name) {
-    hwr_group group = hwr_term_find(hwr_group_names, name);
-    const hwr_field *field = hwr_field_at(format, name);
-    if (!group && !field) {
-        return HWR_DROP_UNKNOWN;
-    }
-    return (group ? group : field->group) == HWR_GROUP_REQUIRED ? HWR_DROP_REQUIRED
-                                                                : HWR_DROP_ALLOWED;
-}
-
 hwr_position hwr_position_enter(const hwr_position *parent, const cJSON *child) {
     hwr_position position = *parent;
     position.field = hwr_field_of_child(parent->field, child);

@@ -10,14 +10,6 @@ typedef struct {
     bool minimal;
 } hwr_drops;
 
-typedef enum {
-    HWR_DROP_UNKNOWN = 1,
-    HWR_DROP_REQUIRED,
-    HWR_DROP_ALLOWED,
-} hwr_droppable;
-
-hwr_droppable hwr_drop_check(const hwr_format *format, const char *name);
-
 #define HWR_MODEL_PATH "hardware.gpu_model"
 
 // Whether they name the model or the memory, so that the groups which reveal those go too.
