@@ -48,6 +48,9 @@ if(CMAKE_CROSSCOMPILING)
     return()
 endif()
 
+add_executable(mark_lines cli/mark_lines.c)
+target_link_libraries(mark_lines PRIVATE hwr_intake)
+
 add_subdirectory(abi)
 if(HWR_HAS_cuda) # so that tests/gpu/run can try both ways
     add_library(cuda_over_driver MODULE)

@@ -22,6 +22,7 @@ endif()
 
 set(shared "${PROJECT_SOURCE_DIR}/shared")
 file(GLOB sources CONFIGURE_DEPENDS "${shared}/*/*.c" *.c)
+list(APPEND sources ${HWR_PATTERN_SOURCES})
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${shared}/*.h")
 
 # Compiles NAME.wasm with the flags that follow.
@@ -32,7 +33,7 @@ function(add_module name)
         COMMAND "${HWR_EMCC}" -std=c11 ${ARGN} ${HWR_WARNINGS} "-DHWR_VERSION=\"${PROJECT_VERSION}\""
                 "-I${shared}" "-I${shared}/terms" -isystem "${HWR_CJSON_SOURCE}" ${sources} ${name}_cjson.o
                 --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -o "${module}"
-        DEPENDS ${sources} ${headers} VERBATIM)
+        DEPENDS ${sources} ${headers} hwr_patterns VERBATIM)
 endfunction()
 
 # The page must be small, and the tool for Node reads whole projects' issues.

@@ -38,6 +38,7 @@ jobs:
         with:
           name: packages-linux-and-windows
           path: build-linux
+      - run: brew install re2c
       # The page is the same everywhere, so the Mac needs no Emscripten.
       - run: |
           tar -xf build-linux/*-linux-x86_64.tar.gz --strip-components 1 -C build-linux

@@ -1,6 +1,6 @@
 #include "compatibility/gpu_names.h"
 
-#include "intake/leak_scan.h"
+#include "intake/words.h"
 
 static const struct {
     hwr_backend_id backend;

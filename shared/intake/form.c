@@ -1,6 +1,6 @@
 #include "intake/form.h"
 
-#include "intake/leak_scan.h"
+#include "intake/words.h"
 
 // A longer line is prose, and no question or answer.
 #define MAX_LINE_BYTES 120

@@ -1,111 +1,66 @@
-// What the leak detectors share. Each is tried at the start of a word and looks a bounded way
-// ahead and behind, which keeps the scan linear.
+// What the scan's patterns share. They see the text in lower case, and only a bounded way ahead
+// and behind, which keeps the scan linear.
 #pragma once
 
 #include "intake/leaks.h"
-#include "json/text.h"
+#include "intake/words.h"
 
-#include <string.h>
+#define HWR_FIRST_SIGNS "/\\~-:]_,=.\xE3" // a pattern starts with one of these, or at a word
+#define HWR_HARMLESS HWR_LEAK_END         // it looks private and is not, so the scan steps over it
 
-#define HWR_LEAK_REACH 256
+// What stands between a label and its value: a space, a verb, or a colon or equals sign.
+typedef enum { HWR_UNLINKED, HWR_SPACED, HWR_TOLD, HWR_ASSIGNED } hwr_link;
 
 typedef struct {
-    const char *text; // the earliest byte that may be read
-    const char *at;
-    const char *word_end; // of the letters and digits at `at`
-    const char *end;      // at most HWR_LEAK_REACH on
-    const char *name_end; // of the dotted or hyphenated name that starts here; NULL inside one
-} hwr_spot;
+    const char *text, *limit; // what may be read
+    const char *start, *at;   // the value; a pattern moves `at` over what it matches
+    hwr_span account, host;
+    hwr_link link;
+    const char *marker, *tags[4]; // re2c's own
+} hwr_scan;
 
-// A match of no kind that has an end says that all before that end is harmless.
-typedef hwr_leak_match hwr_detector(const hwr_spot *spot);
+// Each reads on from `at`, and says what the value is.
+typedef hwr_leak_kind hwr_reader(hwr_scan *scan);
+hwr_reader hwr_read_token, hwr_read_number, hwr_read_path, hwr_read_name, hwr_read_phrase,
+    hwr_read_label;
 
-hwr_detector hwr_detect_ipv4, hwr_detect_hex_groups, hwr_detect_uuid;
-hwr_detector hwr_detect_at_sign, hwr_detect_account, hwr_detect_host, hwr_detect_path;
-hwr_detector hwr_detect_token, hwr_detect_credentials, hwr_detect_password_option;
-hwr_detector hwr_detect_labelled;
+// Each judges the value as it stands. A generic name, such as root or localhost, is no leak.
+hwr_reader hwr_as_account, hwr_as_host, hwr_as_numbered_host, hwr_as_secret;
 
-#define HWR_NO_LEAK ((hwr_leak_match){HWR_LEAK_NONE})
-
-// The byte at `at`, or NUL outside the spot's reach.
-static inline char hwr_spot_byte(const hwr_spot *spot, const char *at) {
-    return (char)(at < spot->end ? *at : '\0');
+static inline char hwr_ahead(const hwr_scan *scan, ptrdiff_t distance) {
+    return (char)(scan->limit - scan->at > distance ? hwr_to_lower(scan->at[distance]) : '\0');
 }
 
-static inline char hwr_spot_behind(const hwr_spot *spot, ptrdiff_t distance) {
-    return (char)(spot->at - spot->text >= distance ? spot->at[-distance] : '\0');
+static inline char hwr_behind(const hwr_scan *scan, ptrdiff_t distance) {
+    return (char)(scan->start - scan->text >= distance ? scan->start[-distance] : '\0');
 }
 
-static inline bool hwr_is_one_of(char c, const char *set) {
-    while (*set && *set != c) {
-        set++;
-    }
-    return *set != '\0';
+static inline ptrdiff_t hwr_length(const hwr_scan *scan) {
+    return scan->at - scan->start;
 }
 
-static inline bool hwr_spot_is_ahead(const hwr_spot *spot, const char *at, const char *expected) {
-    return hwr_starts_with(at, spot->end, expected);
+static inline char hwr_first(const hwr_scan *scan) {
+    return (char)(hwr_length(scan) ? *scan->start : '\0');
 }
 
-// `before` is in lower case, and the text may be in any.
-static inline bool hwr_spot_follows(const hwr_spot *spot, const char *before) {
-    ptrdiff_t length = (ptrdiff_t)strlen(before);
-    return spot->at - spot->text >= length &&
-           (!length || hwr_to_lower(spot->at[-1]) == before[length - 1]) &&
-           hwr_starts_with_word(spot->at - length, spot->at, before);
+static inline hwr_leak_kind hwr_if(bool condition, hwr_leak_kind kind) {
+    return condition ? kind : HWR_LEAK_NONE;
 }
 
-// Skips bytes of a class, which may be NULL, and those in `also`.
-static inline const char *hwr_spot_skip(const hwr_spot *spot, const char *at,
-                                        bool (*is_member)(char), const char *also) {
-    while (at < spot->end && ((is_member && is_member(*at)) || hwr_is_one_of(*at, also))) {
-        at++;
-    }
-    return at;
-}
+// Makes the value the letters, digits and `punctuation` that come next, less a full stop.
+hwr_scan *hwr_take(hwr_scan *scan, const char *punctuation);
 
-// Skips `separator` and a number; NULL if they are not there, or `at` is NULL.
-const char *hwr_spot_skip_number(const hwr_spot *spot, const char *at, char separator);
+// These ask about the value. `words` is a list, as in words.h.
+bool hwr_is(const hwr_scan *scan, const char *words);
+bool hwr_has(const hwr_scan *scan, const char *words);
+size_t hwr_prefix(const hwr_scan *scan, const char *words);
+bool hwr_follows(const hwr_scan *scan, const char *before);
+bool hwr_line_has(const hwr_scan *scan, const char *words); // before the value
+int hwr_count(const hwr_scan *scan, bool (*is_member)(char));
 
-// The start of the spot's line, or as near to it as the reach allows.
-const char *hwr_spot_line_start(const hwr_spot *spot);
-
-// The word that comes before the spot on its line, such as a package's name.
-hwr_spot hwr_spot_word_before(const hwr_spot *spot);
-
-// `before` is in lower case. An empty `after` stands for anything but another word of a sentence.
-typedef struct {
-    char before[24], after[24];
-} hwr_phrase;
-
-// Whether one of them stands around the name from the spot to `end`.
-bool hwr_spot_is_in_phrase(const hwr_spot *spot, const char *end, const hwr_phrase *phrases,
-                           size_t count);
-
-size_t hwr_count_of_class(const char *start, const char *end, bool (*is_member)(char));
-
-// `words` is a list like "one two three", in lower case; the text may be in any.
-bool hwr_equals_any(const char *start, const char *end, const char *words);
-bool hwr_contains_any(const char *start, const char *end, const char *words);
-
-// The length of the one that the text starts with, or 0.
-size_t hwr_prefix_among(const char *start, const char *end, const char *words);
+// Whether the value has that many letters and digits in a row, with some of each.
+bool hwr_has_random_run(const hwr_scan *scan, int length);
 
 // Whether someone has already put a stand-in here, such as <username> or $USER.
-bool hwr_is_placeholder(const char *start, const char *end);
-
-// The same, or a name that many machines have, such as root or localhost.
-bool hwr_is_generic_name(const char *start, const char *end);
-
-// Whether it is shaped as machines' names are, such as cn117, and is no term such as gfx1100.
-bool hwr_is_numbered_host(const char *start, const char *end);
-
-// Whether it is the name of a well-known service, such as github.com.
-bool hwr_is_public_host(const char *start, const char *end);
-
-// Whether it has a run of that many letters and digits, with some of each.
-bool hwr_has_random_run(const char *start, const char *end, int length);
-
-// These are NO_LEAK for a generic name.
-hwr_leak_match hwr_account_match(const char *start, const char *end);
-hwr_leak_match hwr_host_match(const char *start, const char *end);
+bool hwr_is_placeholder(const hwr_scan *scan);
+bool hwr_is_generic(const hwr_scan *scan);

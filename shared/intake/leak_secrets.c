@@ -1,92 +1,44 @@
-// Detectors for secrets that their own form gives away. Most are known by their label.
+// Secrets that their own form gives away. The scan marks each to the end of its word.
 #include "intake/leak_scan.h"
 
-#define MIN_SECRET_RUN 16
+static const char prefixes[] =
+    "hf_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- sk- sk_live_ rk_live_ xoxb- xoxp- xapp- "
+    "nvapi- pypi- npm_ gsk_ wandb_v1_ dckr_pat_ tskey-";
+static const char cased_prefixes[][5] = {"AKIA", "ASIA", "AIza", "eyJ"};
 
-hwr_leak_match hwr_detect_token(const hwr_spot *spot) {
-    static const char *const keys[] = {"AKIA", "ASIA", "AIza", "eyJ"};
-    const char *start = spot->at, *secret = NULL;
-    char after = hwr_spot_byte(spot, spot->word_end);
-    if (after == '_' || after == '-' || (after == ' ' && hwr_is_upper(*spot->at))) {
-        size_t length =
-            hwr_prefix_among(spot->at, spot->end,
-                             "hf_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ sk- sk_live_ glpat- "
-                             "xoxb- xoxp- nvapi- pypi- npm_ gsk_ wandb_v1_");
-        secret = length ? spot->at + length : NULL;
-        if (hwr_starts_with(spot->at, spot->end, "Bearer ")) {
-            start = secret = spot->word_end + 1;
-        } else if (hwr_starts_with(spot->at, spot->end, "PRIVATE KEY-----")) {
-            return (hwr_leak_match){HWR_LEAK_TOKEN, spot->at, spot->at + strlen("PRIVATE KEY")};
-        }
+// A name such as hf_hub_download has neither a long run nor a mix of cases and digits.
+static hwr_leak_kind prefixed(const hwr_scan *scan) {
+    hwr_scan rest = *scan;
+    rest.start += hwr_prefix(scan, prefixes);
+    for (size_t i = 0; i < HWR_COUNT_OF(cased_prefixes); i++) {
+        rest.start += hwr_starts_with(scan->start, scan->at, cased_prefixes[i]) ? 3 : 0;
     }
-    if (hwr_spot_behind(spot, 1) == '/' && hwr_spot_follows(spot, ".org/t/")) { // conda's
-        const char *end = hwr_spot_skip(spot, start, hwr_is_alnum, "-");
-        if (hwr_has_random_run(start, end, 8)) {
-            return (hwr_leak_match){HWR_LEAK_TOKEN, start, end};
-        }
+    int run = 0, humps = 0;
+    for (const char *at = rest.start; rest.start > scan->start && at < rest.at && run < 16; at++) {
+        run = hwr_is_alnum(*at) ? run + 1 : 0;
+        humps += hwr_is_upper(*at) && (hwr_is_lower(at[-1]) || hwr_is_digit(at[-1]));
     }
-    for (size_t i = 0; spot->word_end - spot->at >= 20 && i < HWR_COUNT_OF(keys); i++) {
-        secret = hwr_starts_with(spot->at, spot->end, keys[i]) ? spot->at : secret;
-    }
-    // A name such as hf_hub_download has no long unbroken run.
-    const char *end = secret ? hwr_spot_skip(spot, secret, hwr_is_alnum, "_-") : NULL;
-    bool is_crossed_out = secret && end - secret < 30 && hwr_is_placeholder(secret, end);
-    secret = is_crossed_out ? NULL : secret;
-    for (int run = 0; secret && secret < end; secret++) {
-        run = hwr_is_alnum(*secret) ? run + 1 : 0;
-        if (run == MIN_SECRET_RUN) {
-            return (hwr_leak_match){HWR_LEAK_TOKEN, start, end};
-        }
-    }
-    return HWR_NO_LEAK;
+    bool is_secret = run == 16 || humps >= 3 || hwr_prefix(scan, "glpat- dckr_pat_ tskey-");
+    bool is_crossed_out = hwr_length(&rest) < 30 && hwr_is_placeholder(&rest);
+    // DeepSpeed passes JSON in base64, which starts as a JWT does.
+    return hwr_if(is_secret && !is_crossed_out && !hwr_follows(scan, "world_info="),
+                  HWR_LEAK_TOKEN);
 }
 
-// `https://marta:secret@proxy`, and a token in the account's place.
-hwr_leak_match hwr_detect_credentials(const hwr_spot *spot) {
-    if (hwr_spot_behind(spot, 1) != '/' || !hwr_spot_follows(spot, "://")) {
-        return HWR_NO_LEAK;
-    }
-    const char *colon = NULL, *sign = NULL;
-    for (const char *at = spot->at; at < spot->end && *at > ' ' && !hwr_is_one_of(*at, "/\"'");
-         at++) {
-        colon = !colon && !sign && *at == ':' ? at : colon;
-        sign = *at == '@' ? at : sign;
-    }
-    if (!sign) {
-        return HWR_NO_LEAK;
-    }
-    if (colon ? !hwr_is_placeholder(colon + 1, sign) &&
-                    !hwr_equals_any(colon + 1, sign, "pass password token")
-              : hwr_has_random_run(spot->at, sign, MIN_SECRET_RUN)) {
-        return (hwr_leak_match){HWR_LEAK_TOKEN, spot->at, sign,
-                                .account = {colon ? spot->at : NULL, colon}};
-    }
-    hwr_leak_match account = hwr_account_match(spot->at, colon ? colon : sign);
-    account.end = account.kind ? account.end : sign;
-    return account;
+hwr_leak_kind hwr_as_secret(hwr_scan *scan) {
+    hwr_scan rest = *scan;
+    rest.start += hwr_prefix(scan, prefixes);
+    bool is_word = hwr_is(scan, "pass password token none null true false required str string "
+                                "incorrect invalid expired empty unset");
+    return hwr_if(!is_word && !hwr_is_placeholder(&rest), HWR_LEAK_TOKEN);
 }
 
-// An option of one letter means a password only to these commands.
-hwr_leak_match hwr_detect_password_option(const hwr_spot *spot) {
-    if (spot->word_end != spot->at + 1 || !hwr_spot_follows(spot, " -")) {
-        return HWR_NO_LEAK;
+hwr_leak_kind hwr_read_token(hwr_scan *scan) {
+    bool is_joined = hwr_length(hwr_take(scan, "")) >= 2 && hwr_is_one_of(hwr_ahead(scan, 0), "_-");
+    bool has_prefix = is_joined && hwr_prefix_among(scan->start, scan->limit, prefixes);
+    if (!has_prefix && hwr_length(scan) < 8) { // most words end here
+        return HWR_LEAK_NONE;
     }
-    const char *line = hwr_spot_line_start(spot);
-    const char *start = hwr_spot_skip(spot, spot->word_end, NULL, " '\"");
-    const char *end = start;
-    while (end < spot->end && (unsigned char)*end > ' ' && !hwr_is_one_of(*end, "'\"`")) {
-        end++;
-    }
-    const char *colon = memchr(start, ':', (size_t)(end - start)), *password = NULL;
-    if (*spot->at == 'u' && colon && hwr_contains_any(line, spot->at, "curl")) {
-        password = colon + 1;
-    } else if (*spot->at == 'p' && (hwr_spot_follows(spot, "sshpass -") ||
-                                    (hwr_contains_any(line, spot->at, "docker podman") &&
-                                     hwr_contains_any(line, spot->at, "login") && !colon))) {
-        password = start;
-    }
-    return password && !hwr_is_placeholder(password, end) &&
-                   !hwr_equals_any(password, end, "pass password token")
-               ? (hwr_leak_match){HWR_LEAK_TOKEN, start, end}
-               : HWR_NO_LEAK;
+    scan->at = scan->start;
+    return hwr_length(hwr_take(scan, "_-")) >= 19 ? prefixed(scan) : HWR_LEAK_NONE;
 }

@@ -8,6 +8,7 @@ hwr_names hwr_leak_words = {HWR_LEAKS(WORDS) NULL};
 
 // A shorter name would be found in too many other senses.
 #define LEAST_KNOWN_BYTES 3
+#define REACH 256
 
 static bool is_at(hwr_span name, const char *at, const char *end) {
     for (; name.start < name.end; name.start++, at++) {
@@ -25,14 +26,14 @@ static hwr_leak_match find_known(const hwr_known_names *known, const char *at, c
             return (hwr_leak_match){known->items[i].kind, at, at + (name.end - name.start)};
         }
     }
-    return HWR_NO_LEAK;
+    return (hwr_leak_match){HWR_LEAK_NONE};
 }
 
 static void learn(hwr_known_names *known, hwr_span name, hwr_leak_kind kind) {
-    if (name.start && name.end - name.start >= LEAST_KNOWN_BYTES &&
-        known->count < HWR_MAX_KNOWN_NAMES && !hwr_is_generic_name(name.start, name.end) &&
-        !hwr_equals_any(name.start, name.end,
-                        "gpu cpu cuda rocm nvidia amd intel linux python torch pytorch node master "
+    hwr_scan value = {.start = name.start, .at = name.end};
+    if (name.start && hwr_length(&value) >= LEAST_KNOWN_BYTES &&
+        known->count < HWR_MAX_KNOWN_NAMES && !hwr_is_generic(&value) &&
+        !hwr_is(&value, "gpu cpu cuda rocm nvidia amd intel linux python torch pytorch node master "
                         "main server desktop laptop workstation home work data dev the ubuntu") &&
         !find_known(known, name.start, name.end).kind) {
         known->items[known->count].name = name;
@@ -47,65 +48,72 @@ void hwr_known_names_learn(hwr_known_names *known, const hwr_leak_match *match) 
     learn(known, (hwr_span){host.start, dot ? dot : host.end}, HWR_LEAK_HOST);
 }
 
-static const char *end_of_name(const hwr_spot *spot) {
-    if (hwr_is_one_of(hwr_spot_behind(spot, 1), "._-") && hwr_is_alnum(hwr_spot_behind(spot, 2))) {
-        return NULL;
-    }
-    const char *end = hwr_spot_skip(spot, spot->word_end, hwr_is_alnum, "._-");
-    while (!hwr_is_alnum(end[-1])) {
-        end--;
-    }
-    return end;
-}
-
-static hwr_leak_match detect(const char *text, const char *at, const char *end,
-                             const hwr_known_names *known) {
-    static hwr_detector *const detectors[] = {
-        hwr_detect_credentials,
-        hwr_detect_at_sign,
-        hwr_detect_token,
-        hwr_detect_uuid,
-        hwr_detect_ipv4,
-        hwr_detect_hex_groups,
-        hwr_detect_path,
-        hwr_detect_host,
-        hwr_detect_account,
-        hwr_detect_labelled,
-        hwr_detect_password_option,
-    };
-    hwr_spot spot = {text, at, NULL, end - at > HWR_LEAK_REACH ? at + HWR_LEAK_REACH : end};
-    spot.word_end = hwr_spot_skip(&spot, at, hwr_is_alnum, "");
-    spot.name_end = end_of_name(&spot);
-    for (size_t i = 0; i < HWR_COUNT_OF(detectors); i++) {
-        hwr_leak_match match = detectors[i](&spot);
-        if (match.end) {
-            return match;
+// A secret may be longer than the reach, and hold any sign. A private key runs to its last line.
+static const char *end_of_secret(hwr_leak_match match, const char *end) {
+    const char *at = match.end;
+    if (hwr_starts_with(match.start, at, "BEGIN ")) {
+        while (at < end && !hwr_is_one_of(*at, "`\"") && !hwr_starts_with(at, end, "-----END")) {
+            at++;
         }
     }
-    return find_known(known, at, end);
+    while (at < end && (unsigned char)*at > ' ' && !hwr_is_one_of(*at, "\"'`\\<")) {
+        at++;
+    }
+    while (at > match.end && hwr_is_one_of(at[-1], ".,;:)]}")) {
+        at--;
+    }
+    return at;
+}
+
+// The first readers know a value by itself, and the last two by what comes before it.
+static hwr_reader *const readers[] = {hwr_read_token, hwr_read_number, hwr_read_path,
+                                      hwr_read_name,  hwr_read_phrase, hwr_read_label};
+
+static hwr_leak_match read_at(const char *text, const char *at, const char *end, size_t count) {
+    hwr_scan scan = {text, end - at > REACH ? at + REACH : end};
+    for (size_t i = 0; i < count; i++) {
+        scan.start = scan.at = at;
+        scan.account.start = scan.host.start = NULL;
+        hwr_leak_kind kind = readers[i](&scan);
+        if (kind) {
+            return (hwr_leak_match){kind, scan.start, scan.at, scan.account, scan.host};
+        }
+    }
+    return (hwr_leak_match){HWR_LEAK_NONE};
+}
+
+// In a quoted string, a word starts after the two characters of an escaped line break.
+static bool may_start(const char *text, const char *at, const char *end) {
+    if (!hwr_is_alnum(*at)) {
+        bool is_inside_a_run = at > text && at + 1 < end && at[-1] == *at && at[1] == *at;
+        return *at != ' ' && !is_inside_a_run && hwr_is_one_of(*at, HWR_FIRST_SIGNS);
+    }
+    return at == text || !hwr_is_alnum(at[-1]) ||
+           (at[-1] == 'n' && at - text > 1 && at[-2] == '\\');
 }
 
 hwr_leak_match hwr_leak_find(const char *text, const char *at, const char *end,
                              const hwr_known_names *known) {
-    const char *from = at;
-    while (at < end) {
-        if (!hwr_is_alnum(*at)) {
-            at++;
+    for (; at < end; at++) {
+        if (!may_start(text, at, end)) {
             continue;
         }
-        hwr_leak_match match = detect(text, at, end, known);
-        // In a quoted string, a line starts after the two characters of its escape.
-        if (!match.end && *at == 'n' && at > text && at[-1] == '\\' && at + 1 < end &&
-            hwr_is_alnum(at[1])) {
-            match = detect(at + 1, at + 1, end, known);
-        }
-        if (match.kind) {
-            match.start = match.start < from ? from : match.start;
+        hwr_leak_match match = read_at(text, at, end, HWR_COUNT_OF(readers));
+        if (match.kind == HWR_HARMLESS) {
+            at = match.end - 1;
+        } else if (match.kind == HWR_LEAK_TOKEN) {
+            match.end = end_of_secret(match, end);
             return match;
-        }
-        for (at = match.end ? match.end : at; at < end && hwr_is_alnum(*at);) {
-            at++;
+        } else if (match.kind) {
+            // A label may see only the start of its value, as of an email address.
+            hwr_leak_match own = read_at(text, match.start, end, HWR_COUNT_OF(readers) - 2);
+            return own.kind && own.kind != HWR_HARMLESS && own.end > match.end ? own : match;
+        } else {
+            match = find_known(known, at, end);
+            if (match.kind) {
+                return match;
+            }
         }
     }
-    return HWR_NO_LEAK;
+    return (hwr_leak_match){HWR_LEAK_NONE};
 }

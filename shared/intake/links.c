@@ -1,6 +1,7 @@
 #include "intake/links.h"
 
-#include "intake/leak_scan.h"
+#include "intake/leaks.h"
+#include "intake/words.h"
 
 #define MAX_LINK_BYTES 300
 

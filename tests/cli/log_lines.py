@@ -2,14 +2,13 @@
 
 Usage: python3 log_lines.py FILE...   Each line is scanned alone. {hex32}, {hex40} and {alnum24} stand for secrets.
 """
+import subprocess
 import sys
 from pathlib import Path
 
-from samples import thread
-from support import validate
+from support import BUILD
 
 SECRETS = {"{hex32}": "9c1f" * 8, "{hex40}": "4be07" * 8, "{alnum24}": "Qm7xK2" * 4}
-BATCH = 20  # so that no repeat goes unlisted
 
 
 def read(path):
@@ -19,29 +18,27 @@ def read(path):
     return [line for line in text.splitlines() if line.strip() and not line.startswith("## ")]
 
 
-def is_caught(line, columns):
-    """Each value needs a mark that starts in it, or earlier in its word, as a path's does."""
-    plain, spans = "", []
-    for number, piece in enumerate(line.replace("»", "«").split("«")):
-        if number % 2:
-            spans.append((plain.rfind(" ") + 1, len(plain) + len(piece)))
-        plain += piece
-    return all(any(start <= column - 1 < end for column in columns) for start, end in spans)
+def scanned(lines):
+    """The lines, with the scan's marks in place of their own."""
+    plain = "".join(line.replace("«", "").replace("»", "") + "\n" for line in lines)
+    return subprocess.check_output([BUILD / "tests/mark_lines"], input=plain, encoding="utf-8").splitlines()
+
+
+def marked_places(line):
+    pieces = line.replace("»", "«").split("«")
+    flags = [number % 2 for number, piece in enumerate(pieces) for _ in piece]
+    return {place for place, is_marked in enumerate(flags) if is_marked}
 
 
 def score(lines):
-    """The private lines, those of them that were missed, the clean lines, and the false alarms."""
+    """The private lines, those of them that are not marked whole, the clean lines, and the false alarms."""
     private, missed, clean, alarms = [], [], [], []
-    for first in range(0, len(lines), BATCH):
-        batch = lines[first:first + BATCH]
-        marks = validate([thread(("ann", line.replace("«", "").replace("»", ""))) for line in batch])["private_data"]
-        for number, line in enumerate(batch, 1):
-            columns = [mark["column"] for mark in marks if mark["issue"] == number]
-            (private if "«" in line else clean).append(line)
-            if "«" in line and not is_caught(line, columns):
-                missed.append(line)
-            elif "«" not in line and columns:
-                alarms.append(line)
+    for line, marked in zip(lines, scanned(lines), strict=True):
+        (private if "«" in line else clean).append(line)
+        if not marked_places(line) <= marked_places(marked):
+            missed.append(line)
+        elif "«" not in line and "«" in marked:
+            alarms.append(marked)
     return private, missed, clean, alarms
 
 

@@ -50,6 +50,69 @@ pip install --user torch; hwreport fleet --nodelist reports; host=self.host, use
 report 00c0ffee0001 from source 5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e
 """
 
+# The values in the fixtures that nothing around them gives away.
+KNOWN_MISSES = ["«orrery»", "«0 / 65 / 0»", "0x«1b»", "«halden-build-3»", "«bmcops»"]
+
+ADDRESSES_AND_VERSIONS = """
+This version hangs while it waits for «198.51.100.23»
+After the upgrade, jobs die on «10.8.31.7» alone
+A cuDNN failure, and only with «203.0.113.9» in the ring
+conversion «198.51.100.23», customer «10.8.31.7», the current «10.8.31.8»
+The driver on «10.8.31.7» is older than the one at «3.14.80.21»
+rig7     «10.8.31.7»
+cuda-node «10.8.31.7» and version «192.168.4.20»
+Connect to «5.9.140.3», from «10.8.31.0»/24 or «10.8.31.7»-«10.8.31.9»
+inet«10.8.31.7» ether«00:00:5e:00:53:aa»
+The version is 24.20.3.1, and cuBLAS went from 12.1.3.1 to 12.4.5.8
+I upgraded from 12.1.3.1 to 12.4.5.8, to upgrade «10.8.31.7»
+It broke between 30.0.14.96 and 27.21.14.51, and with 32.0.101.12
+an SDK of some age (1.2.198.0), or 23.40.2.0, or 12.3.40.5-1
+"""
+
+JWT = ".".join(["eyJ" + "hbG9" * 8, "eyJ" + "zdW_" * 150, "Sf-K" * 11])
+WHOLE_VALUES = rf"""
+«C:\Users\Mira van der Oort\venv» and then «D:/Users/Mira Oort/venv»
+It is under «C:\Users\Mira Oort», or "«C:\Users\Mira O'Dea»", or «C:\Users\Zoë Åberg».
+«C:\Users\mira» is full, and «/home/mira» Too
+Registered Owner: «Mira Oort»
+password: «F1g&Stone;2,(x)!»
+PGPASSWORD=«fig&stone» psql
+{{"password": "«fig and stone»", "port": 1}}
+https://«mira:F1g&Stone@db.example.net/x» failed
+Authorization: Bearer «{JWT}»
+I sent «{JWT}».
+api_key=«Qm7xK2Qm7xK2!Qm7&xK2» and more
+The token I pasted was «{"4be07" * 8}»
+mpirun -H «tern1:8,tern2:8» and --nodelist=«tern[1-4,7]»
+User: «EXAMPLE\mira», owner: «mira@example.net»
+-----«BEGIN OPENSSH {"PRIVATE"} KEY-----\n{"b3Bl" * 99}\nAA==\n-----END» OPENSSH
+"""
+
+# Tokens are put together here, so that no scanner of repositories takes them for real ones.
+UNLABELLED = f"""
+«{"glpat-" + "ab_cd-ef1" * 2 + "_g"}» and «{"dckr_pat_" + "a1-b2_c3d" * 3}»
+«{"AKIA" + "Q7" * 8}» «{"tskey-" + "auth-k1b2c3CNTRL-" + "d4e5" * 3}»
+https://hooks.slack.com/{"services"}/«T0AAAAAA1/B0BBBBBB2/{"Qm7xK2" * 4}»
+https://discord.com/api/{"webhooks"}/«{"12" * 9}/{"Qm7x_K2" * 9}»
+«~mira», cd «~mira.k/runs» or (see «~mira»)
+~~struck~~, ~5 GB, ~/.cache, 11.4.0-1~bpo12, x[~keep], y = ~done, ~Tensor(), :func:`~torch.add`
+sk-learn-is-not-a-token-at-all, --world_info=eyJsb2NhbGhvc3QiOiBbMCwgMV19
+"""
+
+FORMS = """
+[«10-8-31-7»:7356 :0] sock.c:323 UCX ERROR
+#  Rank  0 Pid  4785 on    «lisbon» device  0
+ .. «wren» pid 1153: Test failure common.cu:844, then «tern7a»:586:251
+Node:   «wren»/«10.8.31.7»
+«tern004»   1  compute* alloc
+File /var/log/journal/«9c1f9c1f9c1f9c1f9c1f9c1f9c1f9c1f»/system.journal
+Failed to initialize the GPU at PCI:«1:0:0».
+«00:1c.0» PCI bridge [0604]: and «lab-host-19»
+mpirun -H localhost:2, INFO[0010] on ttys000, /run/exporter/gpu.prom, ssh user@IP
+Server: R760xa, sharded on dim-0, step001, gnat-12, # TODO: test this
+def login(self, user='', passwd='', prompt='Password: ', host=host[1:-1]):
+"""
+
 REAL_NAMES = """NVIDIA H100 80GB HBM3|NVIDIA GH200 144G HBM3e|NVIDIA GB10|NVIDIA Thor|Xavier
 NVIDIA A100 80GB PCIe MIG 2g.20gb|NVIDIA H100 NVL MIG 1g.12gb+me|Tesla V100S-PCIE-32GB|A100-SXM4-40GB
 NVIDIA GeForce RTX 5090 D v2|NVIDIA GeForce RTX 6090 Ti SUPER|NVIDIA VR200 NVL144|NVIDIA P106-100
@@ -100,11 +163,30 @@ class LeakScan(Case):
             self.assertRegex(done.stderr, "[Pp]rivate data")
 
     def test_lines_in_the_shapes_of_real_logs(self):
-        for path in sorted((ROOT / "tests/fixtures/log-lines").iterdir()):
-            private, missed, clean, alarms = log_lines.score(log_lines.read(path))
-            allowed = 0.01 if path.name == "tuned.txt" else 0.05
-            self.assertLessEqual(len(missed), allowed * len(private), missed)
-            self.assertLessEqual(len(alarms), allowed * len(clean), alarms)
+        lines = [line for path in (ROOT / "tests/fixtures/log-lines").iterdir() for line in log_lines.read(path)]
+        _, missed, _, alarms = log_lines.score(lines)
+        self.assertEqual(alarms, [])
+        self.assertEqual([line for line in missed if not any(value in line for value in KNOWN_MISSES)], [])
+
+    def assert_marked_exactly(self, text):
+        lines = text.strip("\n").split("\n")
+        self.assertEqual(log_lines.scanned(lines), lines)
+
+    def test_only_its_shape_or_the_word_before_it_makes_an_address_a_version(self):
+        self.assert_marked_exactly(ADDRESSES_AND_VERSIONS)
+
+    def test_a_value_is_marked_whole(self):
+        self.assert_marked_exactly(WHOLE_VALUES)
+
+    def test_tokens_and_homes_that_have_no_label(self):
+        self.assert_marked_exactly(UNLABELLED)
+
+    def test_forms_of_logs(self):
+        self.assert_marked_exactly(FORMS)
+
+    def test_a_value_is_found_at_either_end_of_the_text(self):
+        for value in ("203.0.113.40", "00:00:5e:00:53:aa", "node0412", "~mira", "password: Fig7Stone2"):
+            self.assertEqual(len(validate(value)["private_data"]), 1, value)
 
     def test_a_known_name_is_marked_wherever_it_stands_in_its_issue(self):
         issues = [thread(("ann", "Ask Mira."), ("ann", "mira@orrery:~$ ls\nadmiral, orrery-ib0"), title="orrery fails"),

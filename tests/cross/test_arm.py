@@ -39,7 +39,7 @@ class Arm(Case):
         """Arm's char has no sign, and its compilers fuse products with sums."""
         fixtures = ROOT / "tests/fixtures"
         for arguments in (["show", fixtures / "v0.1/eight-gpus.json"], ["summarize", fixtures / "v0.1/eight-gpus.json"],
-                          ["validate", "--json", fixtures / "log-lines/held-out.txt"],
+                          ["validate", "--json", fixtures / "log-lines/tools.txt"],
                           ["trace", "show", fixtures / "v0.1/trace"]):
             ours, theirs = hwreport(*arguments), emulated(*arguments)
             self.assertEqual((theirs.returncode, theirs.stdout), (ours.returncode, ours.stdout))

@@ -92,7 +92,7 @@ class Commands(Windows):
         eight, passed = RELEASED / "eight-gpus.json", RELEASED / "cpu-passed.json"
         for arguments in (["show", eight], ["sanitize", "--minimal", eight], ["summarize", eight, passed],
                           ["diff", eight, passed], ["schema"], ["trace", "show", RELEASED / "trace"],
-                          ["validate", "--json", ROOT / "tests/fixtures/log-lines/held-out.txt"]):
+                          ["validate", "--json", ROOT / "tests/fixtures/log-lines/tools.txt"]):
             with self.subTest(arguments[0]):
                 ours, theirs = hwreport(*arguments), windows(*arguments)
                 self.assertEqual((theirs.returncode, theirs.stdout), (ours.returncode, ours.stdout))

@@ -1,0 +1,205 @@
+// Values that their label gives away: `Serial Number : 032...`, `"api_key": "..."`, `--token ...`.
+// Each reader begins with `start` at the label and `at` at the value.
+/*!include:re2c "leak_syntax.re" */
+
+#define MAX_WORD 16
+
+// Whether it is no first word of a sentence, and no call or index in code.
+static bool stands_alone(hwr_scan value) {
+    hwr_scan *scan = &value;
+    /*!re2c
+    " " alnum               { return hwr_behind(scan, 1) == '='; }
+    [(\[] [^0-9]            { return false; }
+    " " letter+ ": " | ""   { return true; }
+    */
+}
+
+// Some are shaped like a UUID, or are letters alone.
+static hwr_leak_kind token(hwr_scan *scan) {
+    bool is_assigned = scan->link == HWR_ASSIGNED;
+    bool is_long = hwr_length(hwr_take(scan, "._-+/=%~")) >= 20 && !hwr_has(scan, "_ . /") &&
+                   (hwr_count(scan, hwr_is_digit) > 4 || hwr_count(scan, hwr_is_upper) > 6);
+    bool is_random = hwr_has_random_run(scan, is_assigned ? 10 : 16);
+    return hwr_if(is_random || (is_long && is_assigned && stands_alone(*scan)),
+                  hwr_as_secret(scan));
+}
+
+// Caches and tables have keys too.
+static hwr_leak_kind key(hwr_scan *scan) {
+    return hwr_if(token(scan) && hwr_has_random_run(scan, 20) &&
+                      !hwr_line_has(scan, "cache gpg public signing"),
+                  HWR_LEAK_TOKEN);
+}
+
+// It may hold any sign, and between quotes a space too.
+static hwr_leak_kind password(hwr_scan *scan) {
+    char opening = scan->at[-1], closing = (char)(hwr_is_one_of(opening, "\"'`") ? opening : ' ');
+    bool is_literal = closing != ' ' || (opening == '=' && hwr_is_upper(hwr_first(scan)));
+    hwr_scan word = *hwr_take(scan, "._");
+    while ((unsigned char)hwr_ahead(scan, 0) >= ' ' && *scan->at != closing) {
+        scan->at++;
+    }
+    bool is_code = hwr_is_one_of(hwr_first(scan), "/,;)") ||
+                   (hwr_length(&word) && !hwr_as_secret(&word)) ||
+                   (closing == ' ' && hwr_is_one_of(hwr_ahead(&word, 0), "([") &&
+                    !hwr_count(&word, hwr_is_digit));
+    bool is_lone = scan->link == HWR_ASSIGNED && opening != '=' && stands_alone(*scan) &&
+                   !hwr_has(&word, ". _");
+    bool is_likely = scan->link == HWR_SPACED
+                         ? hwr_has_random_run(scan, 16)
+                         : is_literal || is_lone || hwr_count(scan, hwr_is_digit);
+    return hwr_if(is_likely && !is_code && hwr_length(scan) >= 4, hwr_as_secret(scan));
+}
+
+// A model has passes too, so these short labels count only as the end of a variable's name.
+static hwr_leak_kind variables_password(hwr_scan *scan) {
+    return hwr_behind(scan, 1) == '_' && hwr_is_upper(hwr_first(scan)) ? password(scan)
+                                                                       : HWR_LEAK_NONE;
+}
+
+static hwr_leak_kind identifier(hwr_scan *scan, hwr_leak_kind kind, int least_digits) {
+    if (hwr_starts_with(scan->at, scan->limit, "0000:00:")) { // a USB controller's place on the bus
+        hwr_take(scan, ":.");
+        return hwr_if(kind == HWR_LEAK_SERIAL, HWR_HARMLESS);
+    }
+    hwr_take(scan, ":.-");
+    bool is_odd =
+        hwr_length(scan) < 6 || (hwr_length(scan) < 12 && hwr_has(scan, ": .")); // UID:GID
+    return hwr_if((!is_odd || kind == HWR_LEAK_BUS_ID) && hwr_has(scan, "1 2 3 4 5 6 7 8 9") &&
+                      hwr_count(scan, hwr_is_digit) >= least_digits && !hwr_is_placeholder(scan),
+                  kind);
+}
+
+static hwr_leak_kind numbered_hosts(hwr_scan *scan) {
+    hwr_take(scan, "._-");
+    bool is_list = (hwr_ahead(scan, 0) == ',' && hwr_is_letter(hwr_ahead(scan, 1))) ||
+                   (hwr_ahead(scan, 0) == '[' && hwr_is_one_of(hwr_ahead(scan, 2), "0123456789,-"));
+    scan->at = scan->start;
+    return hwr_as_numbered_host(hwr_take(scan, is_list ? ".-,[]" : "._-"));
+}
+
+// Code assigns to these labels too, and then the value is another variable, a type or a pattern.
+static bool is_given_a_name(hwr_scan *scan) {
+    bool is_quoted = hwr_is_one_of(hwr_take(scan, "._-")->start[-1], "\"'");
+    bool is_code = hwr_follows(scan, " = ") || hwr_is_one_of(scan->start[-1], ":`") ||
+                   hwr_is_one_of(hwr_ahead(scan, 0), "\"'") ||
+                   hwr_has(scan, "_host _name _addr _user _id host_ user_");
+    return scan->link == HWR_ASSIGNED && (is_quoted || !is_code) && stands_alone(*scan) &&
+           !hwr_prefix(scan, "x86_64 aarch64 arm64 linux windows args. self. config. os. cfg");
+}
+
+static hwr_leak_kind host(hwr_scan *scan) {
+    if (numbered_hosts(scan)) {
+        return HWR_LEAK_HOST;
+    }
+    scan->at = scan->start;
+    return is_given_a_name(scan) ? hwr_as_host(scan) : HWR_LEAK_NONE;
+}
+
+static hwr_leak_kind account(hwr_scan *scan) {
+    bool is_name = is_given_a_name(scan);
+    if (hwr_ahead(scan, 0) == '\\' && hwr_is_upper(scan->at[-1])) { // Windows' DOMAIN\name
+        scan->at = scan->start;
+        hwr_take(scan, "._-\\");
+    }
+    return hwr_if(is_name, hwr_as_account(scan));
+}
+
+static hwr_leak_kind person(hwr_scan *scan) {
+    return hwr_if(scan->link == HWR_ASSIGNED, hwr_as_account(hwr_take(scan, "._- '")));
+}
+
+static hwr_leak_kind url(hwr_scan *scan) {
+    /*!re2c
+    (letter+ "://")? / name ":" number [^a-z0-9@]   { return hwr_as_host(hwr_take(scan, ".-")); }
+    ""                                              { return numbered_hosts(scan); }
+    */
+}
+
+// A label is the last word of a name or its last two, so `token` stands for HF_TOKEN and `apikey`
+// for "API key". Without a reader, its value is an id of that kind with that many digits.
+static const struct {
+    const char *words;
+    hwr_reader *read;
+    hwr_leak_kind kind;
+    int least_digits;
+} labels[] = {
+    {"token secret apikey accesskey secretkey privatekey authkey bearer basic authorization auth "
+     "credential credentials login relogin cookie sig signature",
+     token},
+    {"key", key},
+    {"password passwd passphrase pgpassword", password},
+    {"pass pw pwd", variables_password},
+    {"serial iserial serialnumber serialno serialnum servicetag assettag", NULL, HWR_LEAK_SERIAL,
+     2},
+    {"sn uniqueid pdi ppid", NULL, HWR_LEAK_SERIAL, 4},
+    {"productid", NULL, HWR_LEAK_SERIAL, 12}, // a USB or PCI product's is short, and everyone's
+    {"busid bdfid", NULL, HWR_LEAK_BUS_ID, 2},
+    {"guid gid", NULL, HWR_LEAK_GUID, 4},
+    {"uuid luid machineid bootid invocationid instanceid", NULL, HWR_LEAK_UUID, 4},
+    {"boot", NULL, HWR_LEAK_UUID, 11},
+    {"mac hwaddr macaddress", NULL, HWR_LEAK_MAC_ADDRESS, 3},
+    {"host hostname nodename computername machinename nodelist userdomain masteraddr nodeaddr",
+     host},
+    {"node nodes hosts server machine peer exclude sid", numbered_hosts},
+    {"registeredowner", person},
+    {"user username userid groupid logname owner account configuredby submittedby", account},
+    {"proxy endpoint url", url},
+};
+
+// Passes what stands between a label and its value.
+static hwr_link read_link(hwr_scan *scan) {
+    /*!re2c
+    filler = [ \t"'\\|*`>(\]#];
+    remark = "."? (" (" letter+ ")")?;
+    value = [^\x00- "'\\|*`>(\]#:=];
+
+    remark filler* [:=] filler* / value                         { return HWR_ASSIGNED; }
+    ">" / alnum                                                 { return HWR_ASSIGNED; }
+    (" i " letter+)? " " ("is" | "was") ":"? filler+ / alnum    { return HWR_TOLD; }
+    remark filler+ / alnum                                      { return HWR_SPACED; }
+    ""                                                          { return HWR_UNLINKED; }
+    */
+}
+
+// The start of the word that ends at `end`. A hump starts one, as in accessToken.
+static const char *start_of_word(const hwr_scan *scan, const char *end) {
+    const char *at = end;
+    while (at > scan->text && end - at < MAX_WORD && hwr_is_letter(at[-1]) &&
+           !(at < end && hwr_is_upper(*at) && hwr_is_lower(at[-1]))) {
+        at--;
+    }
+    return at;
+}
+
+hwr_leak_kind hwr_read_label(hwr_scan *scan) {
+    const char *end = hwr_take(scan, "")->at;
+    scan->link = end > scan->start && hwr_is_letter(end[-1]) ? read_link(scan) : HWR_UNLINKED;
+    if (!scan->link) {
+        return HWR_LEAK_NONE;
+    }
+    const char *last = start_of_word(scan, end);
+    const char *gap = last - (last > scan->text && hwr_is_one_of(last[-1], " _-/"));
+    const char *before = start_of_word(scan, gap);
+    // What follows `pip install --user` or `fleet --nodelist` is not that option's value.
+    bool is_option = hwr_follows(scan, "--") ||
+                     (before - scan->text >= 2 && hwr_starts_with(before - 2, end, "--"));
+    hwr_scan value = *scan;
+    if (is_option && !hwr_equals_any(last, end, "user nodelist")) {
+        scan->link = HWR_ASSIGNED;
+    } else if (scan->link == HWR_SPACED &&
+               (hwr_length(hwr_take(&value, "._-[:")) < 4 || !hwr_count(&value, hwr_is_digit))) {
+        return HWR_LEAK_NONE; // most words are followed by another, which is no value
+    }
+    char both[2 * MAX_WORD];
+    memcpy(both, before, (size_t)(gap - before));
+    memcpy(both + (gap - before), last, (size_t)(end - last));
+    for (size_t i = 0; i < HWR_COUNT_OF(labels); i++) {
+        if (hwr_equals_any(last, end, labels[i].words) ||
+            hwr_equals_any(both, both + (gap - before) + (end - last), labels[i].words)) {
+            return labels[i].read ? labels[i].read(scan)
+                                  : identifier(scan, labels[i].kind, labels[i].least_digits);
+        }
+    }
+    return HWR_LEAK_NONE;
+}

@@ -1,0 +1,132 @@
+// Addresses and ids, which their shapes give away.
+/*!include:re2c "leak_syntax.re" */
+
+// An id has at least that many bytes. One of zeros or of ones alone is nobody's.
+static hwr_leak_kind id(const hwr_scan *scan, int least, hwr_leak_kind kind) {
+    const char *at = scan->start;
+    while (at < scan->at && hwr_is_one_of(*at, "0fF:-")) {
+        at++;
+    }
+    return hwr_if(hwr_length(scan) >= least, at == scan->at ? HWR_HARMLESS : kind);
+}
+
+// The word before the value, past any that only link the two, as in "cuDNN from 8.9.2.26 to".
+static hwr_scan word_before(const hwr_scan *scan) {
+    hwr_scan word = *scan;
+    const char *first = scan->start - scan->text > 96 ? scan->start - 96 : scan->text;
+    do {
+        while (word.start > first && hwr_is_one_of(word.start[-1], " \t\r\n:=\"'`([|*)")) {
+            word.start--;
+        }
+        word.at = word.start;
+        while (word.start > first &&
+               (hwr_is_alnum(word.start[-1]) || hwr_is_one_of(word.start[-1], "-_./"))) {
+            word.start--;
+        }
+    } while (hwr_is(&word, "is was went from to optional") ||
+             (hwr_count(&word, hwr_is_digit) && hwr_follows(&word, "from ")));
+    return word;
+}
+
+static bool names_software(const hwr_scan *word) {
+    return hwr_is(word, "ver rev section build release kernel nccl agesa") ||
+           hwr_prefix(word, "lib nvidia- nvidia_ intel- python") ||
+           (hwr_has(word, "version cuda cudnn cublas curand cufft cusolver cusparse tensorrt "
+                          "torch rocm opencv driver bios firmware nsight adrenalin") &&
+            !hwr_has(word, "conversion inversion diversion"));
+}
+
+// Four numbers are an address, unless their shape or the word before them shows a version.
+static bool is_an_address(hwr_scan numbers, bool has_suffix) {
+    hwr_scan *scan = &numbers, word = word_before(scan);
+    bool is_pinned = hwr_behind(scan, 1) == '=' && hwr_is_one_of(hwr_behind(scan, 2), "=<>~!");
+    bool is_change = hwr_has(&word, "upgrad downgrad") && scan->start - word.at > 3; // from, or to
+    bool is_version = is_pinned || is_change || names_software(&word);
+    bool has_port = hwr_is_one_of(hwr_ahead(scan, 0), ":</") && hwr_is_digit(hwr_ahead(scan, 1));
+    bool is_shown = hwr_has(&word, "addr host server gateway node connect") ||
+                    hwr_is(&word, "ip inet ssh ping // via peer src dst dns brd") ||
+                    hwr_behind(scan, 1) == '@' || (has_port && !is_version);
+    is_version |= has_suffix || hwr_starts_with(scan->at - 2, scan->at, ".0");
+    scan->at = scan->start;
+    /*!re2c
+    everyones = ("0" | "127" | "22" [4-9] | "2" [3-5] digit) ".";
+    home_network = "192.168." | "172." ("1" [6-9] | "2" digit | "3" [01]) ".";
+    windows_driver = [23] digit "." ("0" | "2" [01]) ".1" digit{1,2} ".";
+    small = [1-9] "." "1"? digit ".";
+
+    everyones       { return false; }
+    home_network    { return true; }
+    windows_driver  { return is_shown; }
+    small           { return is_shown || (hwr_is(&word, "at on") && !is_version); }
+    ""              { return is_shown || !is_version; }
+    */
+}
+
+static hwr_leak_kind ipv4(const hwr_scan *scan, bool has_suffix) {
+    return hwr_if(is_an_address(*scan, has_suffix), HWR_LEAK_IP_ADDRESS);
+}
+
+// GitHub names an uploaded screenshot by a UUID, which identifies nothing else.
+static hwr_leak_kind uuid(const hwr_scan *scan) {
+    hwr_scan word = word_before(scan);
+    bool is_upload = word.at == scan->start && hwr_has(&word, "github.com/ githubusercontent.com/");
+    return hwr_if(!is_upload && scan->start[8] == '-', id(scan, 36, HWR_LEAK_UUID));
+}
+
+static hwr_leak_kind read_groups(hwr_scan *scan) {
+    char first = hwr_ahead(scan, 0);
+    /*!re2c
+    octet = "25" [0-5] | "2" [0-4] digit | "1" digit{2} | [1-9]? digit;
+    ip = (octet "."){3} octet;
+    range = "-" number "." number ".";
+    pair = hex{2};
+    group = ":" hex+;
+    bus_class = " " ("vga" | "3d" | [a-z] [a-z -]+ (":" | "[" digit));  // lspci's
+
+    ip / ("" | letter{4} | range)           { return ipv4(scan, false); }
+    ip / ("+" | letter | "-" alnum)         { return ipv4(scan, true); }
+    ip ("."? number)+ | "::ffff:127."       { return HWR_HARMLESS; }
+    hex{4} group{7,} | "::ffff" ([:.] hex+)+ { return id(scan, 0, HWR_LEAK_IP_ADDRESS); }
+    pair (":" pair)+ / edge                 { return id(scan, 17, HWR_LEAK_MAC_ADDRESS); }
+    ("enx" | "wlx") hex+                    { return id(scan, 15, HWR_LEAK_MAC_ADDRESS); }
+    hex{4} group{3} / edge                  { return id(scan, 19, HWR_LEAK_GUID); }
+    hex{4,} ":" pair ":" pair "." digit     { return HWR_LEAK_BUS_ID; }
+    hex{4,} ":" pair ":" pair               { return hwr_if(first == '0', HWR_LEAK_BUS_ID); }
+    pair ":" pair "." digit / bus_class     { return HWR_LEAK_BUS_ID; }
+    hex{4,} ("-" hex+){4}                   { return uuid(scan); }
+    ("gpu" | "mig") ("-" hex+)+ / edge      {
+        return id(scan, hwr_has_random_run(scan, 8) ? 12 : 20, HWR_LEAK_UUID);
+    }
+    // C++ has "::" too, so a shortened address must start as a routable or local one does.
+    hex{4} group* ":" ([:.] hex+)+ / edge   {
+        return hwr_if(hwr_is_one_of(first, "23f"), HWR_LEAK_IP_ADDRESS);
+    }
+    // With hyphens, six pairs of decimal digits are more often a date and a time.
+    pair ("-" pair)+ / edge                 {
+        return hwr_if(hwr_count(scan, hwr_is_letter), id(scan, 17, HWR_LEAK_MAC_ADDRESS));
+    }
+    ""                                      { return HWR_LEAK_NONE; }
+    */
+}
+
+hwr_leak_kind hwr_read_number(hwr_scan *scan) {
+    const char *word = scan->start;
+    if (hwr_behind(scan, 1) == '.' && hwr_is_digit(hwr_behind(scan, 2))) {
+        return HWR_LEAK_NONE;
+    }
+    hwr_leak_kind kind = read_groups(scan);
+    if (kind || !hwr_is_letter(*word) || !hwr_is_letter(hwr_ahead(scan, 1))) {
+        return kind;
+    }
+    // The first group may be glued to a word, as in inet10.0.0.4 or GPU0000:41:00.0.
+    scan->at = word;
+    const char *end = hwr_take(scan, "")->at;
+    char next = hwr_ahead(scan, 0);
+    bool may_be_glued = next == ':' || (next == '.' && hwr_is_digit(end[-1]) &&
+                                        hwr_has(scan, "ip inet addr host server peer from 192"));
+    for (int width = 4; may_be_glued && !kind && width >= 2; width--) {
+        scan->start = scan->at = end - word > width ? end - width : word;
+        kind = read_groups(scan);
+    }
+    return kind;
+}

@@ -1,0 +1,125 @@
+// Paths that hold an account's name.
+/*!include:re2c "leak_syntax.re" */
+
+#define MAX_DEPTH 12
+
+// How surely the folders inside one are named after accounts.
+typedef enum { NO_PARENT, MAY_BE_PARENT, PARENT } parenthood;
+
+static const char homes[] = "home homes homedirs users scratch pscratch userhome mail";
+static const char disks[] =
+    "gpfs lustre nfs nas afs ceph cephfs weka vast cfs blue fs net export space beegfs fsx project "
+    "projects work data raid storage nvme ssd hdd disk mnt u user global local cluster";
+
+// On a disk for data, most folders are named after what they hold.
+static const char in_contents[] =
+    "data model cache conda checkpoint ckpt output result weight image train test share storage "
+    "workspace software venv python torch cuda rocm nvidia llama docker container wsl drive";
+static const char contents[] =
+    "bin lib opt src repo repos logs log runs apps env envs main tools files coco mnist cifar10 "
+    "llm nlp videos usb cdrom secrets systemd udev lock scripts configs config raw inputs jobs "
+    "spack "
+    "modules";
+
+static parenthood parenthood_of(hwr_scan folder, bool is_near_root) {
+    while (hwr_length(&folder) && hwr_is_one_of(folder.at[-1], "0123456789-_$")) {
+        folder.at--;
+    }
+    bool may_be = hwr_is(&folder, "media people personal staff students") ||
+                  (is_near_root && hwr_is(&folder, disks));
+    return hwr_is(&folder, homes) ? PARENT : may_be ? MAY_BE_PARENT : NO_PARENT;
+}
+
+// A dot stands between a first and a last name, or else before a file's ending or a version.
+static bool is_like_an_account(const hwr_scan *folder) {
+    bool is_full_name = hwr_is_one_of(hwr_ahead(folder, 0), "/\\") &&
+                        hwr_count(folder, hwr_is_lower) + 1 == hwr_length(folder);
+    return hwr_length(folder) >= 3 && hwr_is_lower(hwr_first(folder)) &&
+           !hwr_is(folder, contents) && !hwr_has(folder, in_contents) &&
+           (is_full_name || !hwr_has(folder, "."));
+}
+
+/*!re2c
+    slash = [/\\];
+    inner = [^\x00- /\\"'`,;:)|];
+    folder = (inner | "'" letter)* (inner \ [.>\]$#]);
+*/
+
+static bool take_folder(hwr_scan *scan) {
+    const char *start;
+    /*!re2c
+    "$"? slash+ @start folder   { scan->start = start; return true; }
+    ""                          { return false; }
+    */
+}
+
+// An account of Windows may have spaces in it. Where the path ends there, a capital shows a name.
+static bool pass_surname(hwr_scan *scan) {
+    const char *space = scan->at;
+    /*!re2c
+    syllables = [a-z.'\x80-\xFF-]* [a-z\x80-\xFF];
+
+    (" " syllables "."?)+ / ("\\" | "> ")   { return true; }
+    " " syllables                           { return !hwr_is_lower(space[1]); }
+    ""                                      { return false; }
+    */
+}
+
+static hwr_leak_kind owned(hwr_scan *scan, const char *path, parenthood parent) {
+    bool is_named = hwr_first(scan) != '.' && !hwr_is_generic(scan);
+    scan->account = (hwr_span){parent == MAY_BE_PARENT ? NULL : scan->start, scan->at};
+    bool is_windows = hwr_follows(scan, "\\") || hwr_follows(scan, "/users/");
+    for (hwr_scan next = *scan; is_windows && pass_surname(&next);) {
+        scan->at = next.at;
+    }
+    while (take_folder(scan)) {
+    }
+    scan->start = path;
+    return hwr_if(is_named, HWR_LEAK_PATH);
+}
+
+static hwr_leak_kind read_folders(hwr_scan *scan, parenthood parent) {
+    const char *path = scan->start;
+    for (int depth = 0; depth < MAX_DEPTH && take_folder(scan); depth++) {
+        // PyTorch and pytest keep a temporary folder for each account.
+        size_t prefix = hwr_prefix(scan, "torchinductor_ pytest-of- hsperfdata_");
+        scan->start += prefix;
+        parenthood own = parenthood_of(*scan, depth == 0 || parent);
+        // Large sites sort their accounts by an initial.
+        bool is_initial =
+            hwr_length(scan) <= 2 && hwr_is_alnum(hwr_first(scan)) && hwr_ahead(scan, 0) == '/';
+        if (prefix ||
+            (!own && !is_initial && (parent == PARENT || (parent && is_like_an_account(scan))))) {
+            return owned(scan, path, prefix ? PARENT : parent);
+        }
+        parent = is_initial && !own ? parent : own;
+    }
+    return HWR_LEAK_NONE;
+}
+
+// `~marta`, but neither ~~struck~~ text nor an operator of code.
+static hwr_leak_kind after_tilde(hwr_scan *scan) {
+    bool is_code = hwr_is_one_of(hwr_ahead(scan, 0), "~([]") || hwr_has(scan, "mask .") ||
+                   hwr_line_has(scan, "= & :`");
+    bool is_home = hwr_is_lower(scan->start[1]) && (hwr_ahead(scan, 0) == '/' || !is_code);
+    const char *path = scan->start++;
+    return hwr_if(is_home, owned(scan, path, PARENT));
+}
+
+hwr_leak_kind hwr_read_path(hwr_scan *scan) {
+    char before = hwr_behind(scan, 1), second = hwr_behind(scan, 2);
+    bool is_option = second == '-' && !hwr_is_alnum(hwr_behind(scan, 3)); // -I/home
+    if ((hwr_is_alnum(before) && !is_option) || hwr_is_one_of(before, "~_-}\\") ||
+        (before == '.' && second != '.') || (before == '/' && second == ':')) {
+        return HWR_LEAK_NONE;
+    }
+    /*!re2c
+    letter ":" / slash                  { return read_folders(scan, NO_PARENT); }
+    "" / "/" inner                      { return read_folders(scan, NO_PARENT); }
+    "\\\\" (name "$"? "\\") name / "$"? "\\" {
+        return read_folders(scan, hwr_has(scan, "wsl") ? NO_PARENT : MAY_BE_PARENT);
+    }
+    "~" letter [a-z0-9._-]+ alnum       { return after_tilde(scan); }
+    ""                                  { return HWR_LEAK_NONE; }
+    */
+}
