@@ -32,6 +32,7 @@ PIECES = {
     "quote marks": lambda n: "> " * 2048,
     "backslashes": lambda n: "\\" * 4096 + '"self_reported":',
     "short words": lambda n: "a b/c 1.2 x@y " * 256,
+    "prose": lambda n: "It ran on one of the two GPUs for a day, and then it hung in step 12. " * 64,
     "dotted numbers": lambda n: "1." * 2048,
     "broken reports": lambda n: (MARKER + '"x": ') * 30 + '"' + "y" * 20000 + f'{n}" !\n',
     "reports": lambda n: json.dumps(report(n), indent=2) + "\n",
@@ -74,6 +75,8 @@ def main(folder):
         is_linear = large_s / small_s < 12 and large_mib / small_mib < 12
         print(f"{name:16} {small_s:6.2f} s {small_mib:4.0f} MiB {large_s:6.2f} s {large_mib:4.0f} MiB  time "
               f"{large_s / small_s:4.1f}, memory {large_mib / small_mib:3.1f}: {verdict(is_linear)}")
+        if name == "short words":
+            print(f"{'':16} target 4 s: {verdict(large_s <= 4)}")
     (folder / "deep").write_text("[" * MIB)
     (folder / "long").write_text(MARKER + '"x": [' + "0," * 4 * MIB + "0]}")
     for name, path in [("an endless input", "/dev/zero"), ("deep nesting", folder / "deep"),
