@@ -87,15 +87,15 @@ static hwr_leak_match find_from(const hwr_passage *passage, const char *at,
 }
 
 // A name may stand in a title long before a log shows what it is, so there are two passes.
-void hwr_marks_add(hwr_marks *marks, hwr_passage *passages, size_t count) {
+void hwr_marks_add(hwr_marks *marks, const hwr_passage *passages, size_t count) {
     hwr_known_names known;
     known.count = 0;
     bool has_any = false;
-    for (hwr_passage *each = passages; each < passages + count; each++) {
+    for (const hwr_passage *each = passages; each < passages + count; each++) {
         for (hwr_leak_match match = find_from(each, each->text.start, NULL); match.kind;
              match = find_from(each, match.end, NULL)) {
             hwr_known_names_learn(&known, &match);
-            has_any = each->gives_away = true;
+            has_any = true;
         }
     }
     if (has_any && !marks->by_value) {

@@ -36,11 +36,10 @@ typedef struct {
 typedef struct {
     const hwr_part *part;
     hwr_span text;
-    bool gives_away; // by itself, and not only through a name that other text gave away
 } hwr_passage;
 
 // Scans the passages of one issue, which are in order.
-void hwr_marks_add(hwr_marks *marks, hwr_passage *passages, size_t count);
+void hwr_marks_add(hwr_marks *marks, const hwr_passage *passages, size_t count);
 
 // For people, a value that is in many places is shown at its first alone.
 bool hwr_leak_is_worth_showing(const hwr_marks *marks, const hwr_leak *leak);
