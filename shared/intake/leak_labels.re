@@ -31,17 +31,16 @@ static hwr_leak_kind key(hwr_scan *scan) {
                   HWR_LEAK_TOKEN);
 }
 
-// It may hold any sign, and between quotes a space too.
 static hwr_leak_kind password(hwr_scan *scan) {
-    char opening = scan->at[-1], closing = (char)(hwr_is_one_of(opening, "\"'`") ? opening : ' ');
-    bool is_literal = closing != ' ' || (opening == '=' && hwr_is_upper(hwr_first(scan)));
-    hwr_scan word = *hwr_take(scan, "._");
-    while ((unsigned char)hwr_ahead(scan, 0) >= ' ' && *scan->at != closing) {
-        scan->at++;
-    }
+    char opening = scan->at[-1];
+    bool is_quoted = hwr_is_one_of(opening, "\"'`");
+    bool is_literal = is_quoted || (opening == '=' && hwr_is_upper(hwr_first(scan)));
+    hwr_scan word = *scan;
+    hwr_take(&word, "._");
+    hwr_take_password(scan);
     bool is_code = hwr_is_one_of(hwr_first(scan), "/,;)") ||
                    (hwr_length(&word) && !hwr_as_secret(&word)) ||
-                   (closing == ' ' && hwr_is_one_of(hwr_ahead(&word, 0), "([") &&
+                   (!is_quoted && hwr_is_one_of(hwr_ahead(&word, 0), "([") &&
                     !hwr_count(&word, hwr_is_digit));
     bool is_lone = scan->link == HWR_ASSIGNED && opening != '=' && stands_alone(*scan) &&
                    !hwr_has(&word, ". _");

@@ -29,10 +29,10 @@ static hwr_scan word_before(const hwr_scan *scan) {
 }
 
 static bool names_software(const hwr_scan *word) {
-    return hwr_is(word, "ver rev section build release kernel nccl agesa") ||
+    return hwr_is(word, "ver rev section build release kernel agesa") ||
            hwr_prefix(word, "lib nvidia- nvidia_ intel- python") ||
            (hwr_has(word, "version cuda cudnn cublas curand cufft cusolver cusparse tensorrt "
-                          "torch rocm opencv driver bios firmware nsight adrenalin") &&
+                          "rocm opencv driver bios firmware nsight adrenalin") &&
             !hwr_has(word, "conversion inversion diversion"));
 }
 
@@ -42,10 +42,11 @@ static bool is_an_address(hwr_scan numbers, bool has_suffix) {
     bool is_pinned = hwr_behind(scan, 1) == '=' && hwr_is_one_of(hwr_behind(scan, 2), "=<>~!");
     bool is_change = hwr_has(&word, "upgrad downgrad") && scan->start - word.at > 3; // from, or to
     bool is_version = is_pinned || is_change || names_software(&word);
-    bool has_port = hwr_is_one_of(hwr_ahead(scan, 0), ":</") && hwr_is_digit(hwr_ahead(scan, 1));
+    bool has_port_or_mask = hwr_is_one_of(hwr_ahead(scan, 0), is_version ? ":<" : ":</") &&
+                            hwr_is_digit(hwr_ahead(scan, 1));
     bool is_shown = hwr_has(&word, "addr host server gateway node connect") ||
                     hwr_is(&word, "ip inet ssh ping // via peer src dst dns brd") ||
-                    hwr_behind(scan, 1) == '@' || (has_port && !is_version);
+                    hwr_behind(scan, 1) == '@' || has_port_or_mask;
     is_version |= has_suffix || hwr_starts_with(scan->at - 2, scan->at, ".0");
     scan->at = scan->start;
     /*!re2c
@@ -53,10 +54,12 @@ static bool is_an_address(hwr_scan numbers, bool has_suffix) {
     home_network = "192.168." | "172." ("1" [6-9] | "2" digit | "3" [01]) ".";
     windows_driver = [23] digit "." ("0" | "2" [01]) ".1" digit{1,2} ".";
     small = [1-9] "." "1"? digit ".";
+    nccl_release = "2." [23] digit "." digit "." digit edge;
 
     everyones       { return false; }
     home_network    { return true; }
     windows_driver  { return is_shown; }
+    nccl_release    { return is_shown || !(is_version || hwr_has(&word, "nccl")); }
     small           { return is_shown || (hwr_is(&word, "at on") && !is_version); }
     ""              { return is_shown || !is_version; }
     */
@@ -101,9 +104,10 @@ static hwr_leak_kind read_groups(hwr_scan *scan) {
     hex{4} group* ":" ([:.] hex+)+ / edge   {
         return hwr_if(hwr_is_one_of(first, "23f"), HWR_LEAK_IP_ADDRESS);
     }
-    // With hyphens, six pairs of decimal digits are more often a date and a time.
+    // With hyphens, pairs of decimal digits are more often a date and a time.
     pair ("-" pair)+ / edge                 {
-        return hwr_if(hwr_count(scan, hwr_is_letter), id(scan, 17, HWR_LEAK_MAC_ADDRESS));
+        return hwr_count(scan, hwr_is_letter) ? id(scan, 17, HWR_LEAK_MAC_ADDRESS)
+                                              : hwr_if(hwr_length(scan) >= 17, HWR_HARMLESS);
     }
     ""                                      { return HWR_LEAK_NONE; }
     */

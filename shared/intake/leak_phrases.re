@@ -9,6 +9,7 @@ typedef char phrase[28];
 static const phrase around_hosts[] = {
     "hostname set to <*", "set hostname to <*", "hostname changed to \"*",      // systemd
     "connect to host * port", "resolve hostname *:", "resolve host *:",         // ssh
+    "unable to resolve host *$",                                                // sudo
     "connection to * closed", "of host '*", "permanently added '*",
     "srun: error: *: task", "on * cancelled", "failure on *$", "slurmstepd-*",  // Slurm
     "on node * exited", "from processor *", "running at *$", "on host '*",      // MPI
@@ -72,7 +73,7 @@ static hwr_leak_kind numbered_host(hwr_scan *scan) {
 }
 
 static hwr_leak_kind password(hwr_scan *scan) {
-    return hwr_as_secret(hwr_take(scan, "!#$%&*+-./:<=>?@^_~"));
+    return hwr_as_secret(hwr_take_password(scan));
 }
 
 static hwr_leak_kind secret_in_link(hwr_scan *scan) {
@@ -90,7 +91,8 @@ static hwr_leak_kind credentials(hwr_scan *scan) {
     const char *start = hwr_take(scan, "$%{}<>._+-")->start;
     hwr_scan password = *scan;
     password.at += hwr_ahead(scan, 0) == ':';
-    hwr_take(&password, "!#$%&*+-.:<=>?^_~(){}");
+    bool is_quoted = hwr_is_one_of(start[-1], "\"'");
+    hwr_take(&password, is_quoted ? "!#$%&*+-.:<=>?^_~(){} @/" : "!#$%&*+-.:<=>?^_~(){}");
     hwr_leak_kind kind = hwr_as_account(scan);
     if (hwr_as_secret(&password) || hwr_has_random_run(scan, 16)) {
         kind = HWR_LEAK_TOKEN;

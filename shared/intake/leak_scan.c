@@ -11,6 +11,15 @@ hwr_scan *hwr_take(hwr_scan *scan, const char *punctuation) {
     return scan;
 }
 
+hwr_scan *hwr_take_password(hwr_scan *scan) {
+    char closing = (char)(hwr_is_one_of(scan->at[-1], "\"'`") ? scan->at[-1] : ' ');
+    scan->start = scan->at;
+    while ((unsigned char)hwr_ahead(scan, 0) >= ' ' && *scan->at != closing) {
+        scan->at++;
+    }
+    return scan;
+}
+
 bool hwr_is(const hwr_scan *scan, const char *words) {
     return hwr_equals_any(scan->start, scan->at, words);
 }

@@ -50,6 +50,9 @@ static inline hwr_leak_kind hwr_if(bool condition, hwr_leak_kind kind) {
 // Makes the value the letters, digits and `punctuation` that come next, less a full stop.
 hwr_scan *hwr_take(hwr_scan *scan, const char *punctuation);
 
+// Makes the value all that comes before a space or, if it is in quotes, before the closing one.
+hwr_scan *hwr_take_password(hwr_scan *scan);
+
 // These ask about the value. `words` is a list, as in words.h.
 bool hwr_is(const hwr_scan *scan, const char *words);
 bool hwr_has(const hwr_scan *scan, const char *words);
