@@ -152,7 +152,7 @@ static const hwr_problem_row kinds[HWR_PROBLEM_END] = {
         "with hwreport's."),
     // Its blame is that of the verdict that the report states.
     KIND(REMOVED_EVIDENCE, NO_ONE, "the evidence for this verdict was removed from the report",
-        "Its owner dropped the fields that showed what is wrong, and with which device.",
+        "The fields that would say what is wrong, and where, were dropped or damaged.",
         "Look at the report as `hwreport run` wrote it."),
 
     // dbmoe tests through PyTorch, so its failures accuse no hardware.

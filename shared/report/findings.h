@@ -58,8 +58,9 @@ typedef struct {
 typedef struct {
     hwr_finding *items;
     size_t count;
-    unsigned codes;    // HWR_BIT of each error's code, listed or not
-    unsigned refusals; // how many findings leave no report to be made
+    unsigned codes;         // HWR_BIT of each error's code, listed or not
+    unsigned refusals;      // how many findings leave no report to be made
+    bool has_lost_evidence; // a value was removed that could have shown a problem
     bool out_of_memory;
 } hwr_findings;
 

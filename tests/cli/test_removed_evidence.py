@@ -92,6 +92,16 @@ class RemovedEvidence(Case):
         self.assertNotIn("removed_evidence", done.stdout)
         self.assertIn("no longer shows `uncorrected_ecc`, `narrow_link`", done.stderr)
 
+    def test_a_damaged_measurement_leaves_no_pass(self):
+        for damaged in (with_gpus({"ecc_uncorrected_errors": "2", "temperature_c": 40}),
+                        with_gpus({"ecc_uncorrected_errors": 2.5}), changed(ECC, hardware_opt_in=False)):
+            kept = self.kept(damaged)
+            self.assertEqual((kept["removed_evidence"], assessment_of(kept)["verdict"]),
+                             ({"verdict": "untested"}, "untested"))
+        fault_beside_it = with_gpus({"ecc_uncorrected_errors": 2, "temperature_c": "hot"})
+        self.assertEqual(assessment_of(self.kept(fault_beside_it))["verdict"], "faulty")
+        self.assertNotIn("removed_evidence", self.kept(with_gpus({"temperature_c": 40, "serial": "1324"})))
+
     def test_what_bears_on_blame_cannot_be_dropped(self):
         for name in ("removed_evidence", "removed_evidence.verdict", "incomplete", "suspect", "missing_gpus",
                      "devices.suspect"):
