@@ -38,10 +38,9 @@ static hwr_leak_kind password(hwr_scan *scan) {
     hwr_scan word = *scan;
     hwr_take(&word, "._");
     hwr_take_password(scan);
-    bool is_code = hwr_is_one_of(hwr_first(scan), "/,;)") ||
-                   (hwr_length(&word) && !hwr_as_secret(&word)) ||
-                   (!is_quoted && hwr_is_one_of(hwr_ahead(&word, 0), "([") &&
-                    !hwr_count(&word, hwr_is_digit));
+    bool is_code =
+        hwr_is_one_of(hwr_first(scan), "/,;)") || (hwr_length(&word) && !hwr_as_secret(&word)) ||
+        (!is_quoted && hwr_is_one_of(hwr_ahead(&word, 0), "([") && !hwr_count(&word, hwr_is_digit));
     bool is_lone = scan->link == HWR_ASSIGNED && opening != '=' && stands_alone(*scan) &&
                    !hwr_has(&word, ". _");
     bool is_likely = scan->link == HWR_SPACED
