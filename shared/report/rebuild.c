@@ -261,6 +261,7 @@ static cJSON *rebuild_object(walk *w, const hwr_field *field, const cJSON *given
     }
     for (const cJSON *entry = given->child; entry; entry = entry->next) {
         if (!hwr_field_member(field, entry->string, strlen(entry->string))) {
+            w->findings->has_lost_evidence |= w->is_from_newer_tool; // it may be a new measurement
             hwr_findings_add(
                 w->findings, HWR_CODE_UNKNOWN_KEY, HWR_ACTION_REMOVED, place_of(w, entry), "%s",
                 w->is_from_newer_tool

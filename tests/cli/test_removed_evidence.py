@@ -102,6 +102,11 @@ class RemovedEvidence(Case):
         self.assertEqual(assessment_of(self.kept(fault_beside_it))["verdict"], "faulty")
         self.assertNotIn("removed_evidence", self.kept(with_gpus({"temperature_c": 40, "serial": "1324"})))
 
+    def test_a_newer_releases_unknown_field_leaves_no_pass(self):
+        newer = changed(PASS, tool_version="99.0.0")
+        self.assertEqual(assessment_of(sanitize(newer).stdout)["verdict"], "ok")
+        self.assertEqual(assessment_of(sanitize(changed(newer, new_test={"errors": 3})).stdout)["verdict"], "untested")
+
     def test_what_bears_on_blame_cannot_be_dropped(self):
         for name in ("removed_evidence", "removed_evidence.verdict", "incomplete", "suspect", "missing_gpus",
                      "devices.suspect"):
