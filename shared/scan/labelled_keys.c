@@ -1,13 +1,18 @@
 // Keys and tokens, which a program made and whose randomness shows.
 #include "scan/labelled_secrets.h"
 
-// Some are shaped like a UUID, or are letters alone. Django's have every sign.
+// Django's have every sign, and no capitals.
+static bool has_any_signs(const hwr_scan *key) {
+    bool is_djangos = hwr_length(key) >= 16 && hwr_is_quote(hwr_behind(key, 1)) &&
+                      hwr_is_like_a_password(key) && hwr_has(key, "! @ # ^ &");
+    return is_djangos || (hwr_length(key) >= 12 && hwr_is_generated(key));
+}
+
+// Some are shaped like a UUID, or are letters alone.
 hwr_leak_kind hwr_after_token(hwr_scan *scan) {
     bool is_assigned = scan->link == HWR_ASSIGNED;
     hwr_scan whole = *scan;
-    if (is_assigned && hwr_length(hwr_take_whole_password(&whole)) >= 16 &&
-        hwr_is_quote(hwr_behind(&whole, 1)) && hwr_is_like_a_password(&whole) &&
-        hwr_has(&whole, "! @ # ^ &")) {
+    if (is_assigned && has_any_signs(hwr_take_whole_password(&whole))) {
         *scan = whole;
         return HWR_LEAK_TOKEN;
     }
@@ -75,7 +80,8 @@ hwr_leak_kind hwr_after_secret(hwr_scan *scan) {
 // A model has passes too, so these short labels need a variable's name or a telling value.
 hwr_leak_kind hwr_after_short_password(hwr_scan *scan) {
     hwr_scan value = *scan;
-    bool is_telling = scan->link >= HWR_TOLD && hwr_is_like_a_password(hwr_take_password(&value));
+    bool is_telling =
+        scan->link >= HWR_TOLD && hwr_is_like_a_password(hwr_take_whole_password(&value));
     bool stands_alone = !hwr_is_within_a_name(scan);
     is_telling |= stands_alone && scan->link == HWR_ASSIGNED && hwr_is_a_numbered_word(&value) &&
                   hwr_is_digit(value.at[-1]);

@@ -16,19 +16,50 @@ static hwr_leak_kind node_list(hwr_scan *scan) {
     return hwr_as_host(hwr_take_hosts(scan));
 }
 
-// `marta:secret`, in a URL or given to curl.
-static hwr_leak_kind credentials(hwr_scan *scan) {
-    const char *start = hwr_take(scan, "$%{}<>._+-")->start;
-    hwr_scan password = *scan;
-    password.at += hwr_ahead(scan, 0) == ':';
-    bool is_quoted = hwr_is_one_of(start[-1], "\"'");
-    hwr_take(&password, is_quoted ? "!#$%&*+-.:<=>?^_~(){} @/" : "!#$%&*+-.:<=>?^_~(){}");
-    hwr_leak_kind kind = hwr_as_account(scan);
-    if (hwr_as_secret(&password) || hwr_has_random_run(scan, 16)) {
-        kind = HWR_LEAK_TOKEN;
+// The value is `marta:secret`, or a token alone.
+static hwr_leak_kind as_credentials(hwr_scan *scan) {
+    hwr_scan user = hwr_first_part(*scan, "$%{}<>._+-"), password = *scan;
+    const char *colon = memchr(scan->start, ':', (size_t)hwr_length(scan));
+    password.start = colon ? colon + 1 : scan->at;
+    if (hwr_as_secret(&password) || hwr_has_random_run(&user, 16)) {
+        return HWR_LEAK_TOKEN;
     }
-    scan->at = kind == HWR_LEAK_ACCOUNT ? scan->at : password.at;
-    return kind || start == scan->at ? kind : HWR_HARMLESS;
+    if (hwr_as_account(&user)) {
+        *scan = user;
+        return HWR_LEAK_ACCOUNT;
+    }
+    return HWR_IF(hwr_length(&user), HWR_HARMLESS);
+}
+
+static hwr_leak_kind credentials(hwr_scan *scan) {
+    return as_credentials(hwr_take_password(scan));
+}
+
+static bool take_to_last_at_sign(hwr_scan *scan, const char *ends) {
+    const char *last = NULL;
+    for (char c; !hwr_is_blank(c = hwr_ahead(scan, 0)) && !hwr_is_one_of(c, ends); scan->at++) {
+        last = c == '@' ? scan->at : last;
+    }
+    scan->at = last ? last : scan->start;
+    return last;
+}
+
+// People paste a password into a link as it is, with its at signs and slashes. But after a port, a
+// slash starts a path, which may have an at sign too.
+static hwr_leak_kind credentials_in_a_link(hwr_scan *scan) {
+    scan->start = scan->at;
+    if (take_to_last_at_sign(scan, "/\"'")) {
+        return as_credentials(scan);
+    }
+    hwr_scan password = hwr_first_part(*scan, "._-");
+    if (hwr_ahead(&password, 0) != ':' || !take_to_last_at_sign(scan, "\"'")) {
+        return HWR_LEAK_NONE;
+    }
+    password.start = password.at + 1;
+    password.at = scan->at;
+    hwr_scan port = hwr_first_part(password, "");
+    bool is_a_port = hwr_length(&port) >= 2 && hwr_count(&port, hwr_is_digit) == hwr_length(&port);
+    return HWR_IF(!is_a_port && hwr_is_like_a_password(&password), HWR_LEAK_TOKEN);
 }
 
 // Python's `("marta", "secret")`.
@@ -112,22 +143,41 @@ static hwr_leak_kind running_container(hwr_scan *scan) {
     return container(scan) || hwr_as_unusual_host(scan) ? HWR_LEAK_HOST : HWR_LEAK_NONE;
 }
 
+// A row of LSF's bjobs has a job's id, account, state and queue, and then the host that sent it.
+// Where a paste has lost the spaces that align them, the account must be no common word.
+static bool is_in_a_row_of_jobs(hwr_scan place) {
+    hwr_scan *scan = &place;
+    const char *owner, *state, *end;
+    scan->at = hwr_line_before(scan).start;
+    /*!re2c
+    states = "run" | "done" | "exit" | "pend" | [psu] "susp";
+
+    [> ]* number gap @owner letter name gap @state states @end gap name gap alnum {
+        return hwr_is_upper(state[1]) &&
+               (hwr_is_blank(end[1]) || hwr_wording_of((hwr_span){owner, state}) > HWR_COMMON);
+    }
+    ""  { return false; }
+    */
+}
+
 static void pass_hosts_of_a_job(hwr_scan *scan) {
     /*!re2c
     gap (number "*")? name | ""     { return; }
     */
 }
 
-// LSF's bjobs has the host that sent a job and, unless it is pending, those that run it.
+// The hosts that run a job come next, unless it is pending.
 static hwr_leak_kind after_a_queue(hwr_scan *scan) {
-    hwr_scan line = hwr_line_before(scan);
-    bool is_a_row = hwr_is_upper(scan->start[1]) && hwr_is_digit(hwr_first(&line));
     bool is_pending = hwr_first(scan) == 'P';
-    hwr_leak_kind kind = HWR_IF(is_a_row, host(scan));
+    hwr_leak_kind kind = HWR_IF(is_in_a_row_of_jobs(*scan), host(scan));
     if (!is_pending) {
         pass_hosts_of_a_job(scan);
     }
     return kind;
+}
+
+static hwr_leak_kind owner_of_a_job(hwr_scan *scan) {
+    return HWR_IF(is_in_a_row_of_jobs(*scan), account(scan));
 }
 
 // As in `device  0 [0x18]`.
@@ -205,7 +255,7 @@ hwr_leak_kind hwr_read_context(hwr_scan *scan) {
         return HWR_IF(is_spaced, unusual_host(scan));
     }
     "@" / name end_of_prompt                            { return host(scan); }  // the user is cut
-    ("run" | "done" | "exit" | "pend") "  " gap? name gap { return after_a_queue(scan); }
+    states gap name gap                                 { return after_a_queue(scan); }
     "host(s) <" (number "*")?                           { return host(scan); }
     time / hex{12} " " letter                           { return host(scan); }  // a container's
     "//" / name "/" name " on /"                        { return host(scan); }  // a mounted share
@@ -224,6 +274,7 @@ hwr_leak_kind hwr_read_context(hwr_scan *scan) {
 
     mode gap number gap                                 { return account_and_group(scan); }
     "sudo] " [^\x00-\x1F:]+ " " / name ":"              { return account(scan); }  // in any language
+    number gap / letter name gap states gap             { return owner_of_a_job(scan); }
     "whoami" "\r"? "\n" / last_name                     { return account(scan); }
     "username" (" " letter+)* " is "                    { return unusual_account(scan); }
     "-" / letter+ "-" date [^a-z0-9.:_-]                { return before_a_date(scan); }
@@ -233,7 +284,7 @@ hwr_leak_kind hwr_read_context(hwr_scan *scan) {
     [ug] "id" [=: ]+ number " "? "("                    { return account(scan); }
 
     ": " / [^\x00- ]+ line_end                          { return hwr_after_password_prompt(scan); }
-    "://" / [^\x00- /"'@]+ "@"                          { return credentials(scan); }
+    "://" / [^\x00- "']+ "@"                            { return credentials_in_a_link(scan); }
     "-login" [ =] / name ":" [^\x00- /]                 { return credentials(scan); }
     "<<<" " "? quote?                                   { return here_string(scan); }
     ("auth=" | "httpbasicauth") "(" quote / pair        { return user_and_password(scan); }

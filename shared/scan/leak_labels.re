@@ -190,8 +190,11 @@ static const label *find_label(const char *start, const char *end) {
 }
 
 // Most words are followed by another, which is no value.
-static bool is_like_a_value(hwr_scan next) {
-    return hwr_length(hwr_take(&next, "._-[:")) >= 4 && hwr_count(&next, hwr_is_digit);
+static bool is_like_a_value(const hwr_scan *scan, bool is_an_option) {
+    hwr_scan name = *scan, secret = *scan;
+    bool is_numbered = hwr_length(hwr_take(&name, "._-[:")) >= 4 && hwr_count(&name, hwr_is_digit);
+    return (hwr_is_alnum(hwr_first(&name)) && (is_numbered || is_an_option)) ||
+           hwr_is_like_a_password(hwr_take_whole_password(&secret));
 }
 
 // A word processor turns two hyphens into a dash.
@@ -211,12 +214,12 @@ static const label *read_english_label(hwr_scan *scan) {
     const char *before = start_of_word(scan, gap);
     // What follows `pip install --user` or `fleet --nodelist` is not that option's value.
     bool is_option =
-        is_after_dashes(scan, scan->start) || (*gap != ' ' && is_after_dashes(scan, before));
-    if (is_option && !hwr_equals_any(last, end, "user nodelist")) {
-        scan->link = HWR_ASSIGNED;
-    } else if (scan->link == HWR_SPACED && !is_like_a_value(*scan)) {
+        (is_after_dashes(scan, scan->start) || (*gap != ' ' && is_after_dashes(scan, before))) &&
+        !hwr_equals_any(last, end, "user nodelist");
+    if (scan->link == HWR_SPACED && !is_like_a_value(scan, is_option)) {
         return NULL;
     }
+    scan->link = is_option ? HWR_ASSIGNED : scan->link;
     const label *found = NULL;
     if (before < gap) {
         char both[2 * MAX_WORD];

@@ -27,7 +27,7 @@ hwr_link hwr_read_link(hwr_scan *scan) {
     /*!re2c
     filler = [ \t"'\\|*`>(\]#];
     remark = "."? (" (" letter+ ")" | " [none]" | ": str")?;
-    aside = " i " letter+ | " for the " letter+;
+    told = (" i " letter+ | " for the " letter+)? " " ("is" | "was") ":"? filler+;
     value = [^\x00- "'\\|*`>(\]#:=];
     no_value = "=" ("\"\"" | "''") " " | [:=] gap "# ";
 
@@ -37,6 +37,7 @@ hwr_link hwr_read_link(hwr_scan *scan) {
     block = ": " [|>] "-"? break gap | " = (" break gap ["'];
     lone_words = alnum+ (" " alnum+)+ line_end;
     next_argument = " \\" break | ["']? break gap? "- " | ["'] "," break;
+    loose = remark (filler+ | filler* ([:=] | "==") filler*) | told | ["'] ", " ["'];
     lone_word = value ([^\x00- :(]* [^\x00- :($#])? line_end;
 
     no_value filler* / value                            { return HWR_UNLINKED; }
@@ -50,9 +51,9 @@ hwr_link hwr_read_link(hwr_scan *scan) {
     next_argument gap? ["']? / alnum                    { return continued(scan); }
     break break / lone_word                             { return under_a_heading(scan); }
     ">" / alnum                                         { return in_a_tag(scan); }
-    aside? " " ("is" | "was") ":"? filler+ / alnum      { return HWR_TOLD; }
+    told / alnum                                        { return HWR_TOLD; }
     ("'s " | "\xE6\x98\xAF" " "?) / alnum               { return HWR_TOLD; }  // 是
-    (remark filler+ | ["'] ", " ["']) / alnum           { return HWR_SPACED; }
+    loose / [^\x00- ]                                   { return HWR_SPACED; }
     ""                                                  { return HWR_UNLINKED; }
     */
 }

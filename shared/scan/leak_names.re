@@ -207,13 +207,6 @@ static hwr_leak_kind before_a_log(hwr_scan *scan) {
                   hwr_as_container(scan));
 }
 
-// LSF's bjobs has a job's id before its account.
-static hwr_leak_kind in_a_job(hwr_scan *scan) {
-    hwr_scan line = hwr_line_before(scan);
-    return HWR_IF(hwr_count(&line, hwr_is_digit) && !hwr_count(&line, hwr_is_letter),
-                  hwr_as_account(scan));
-}
-
 // Red Hat's prompt ends in the working folder, which may be a home.
 static hwr_leak_kind in_a_prompt(hwr_scan *scan) {
     return HWR_IF(hwr_behind(scan, 1) == ' ' && hwr_wording_at(scan) == HWR_PERSONAL,
@@ -241,12 +234,12 @@ hwr_leak_kind hwr_read_name(hwr_scan *scan) {
     tag = ":" number [:\]] | ": [" | "][[" | ("] " | "[") "20" digit{2} "-";
     share = gap number "." digit;
     ps = gap number (share | gap number) share gap number gap number gap;
-    bjobs = gap ("run" | "done" | "exit" | "pend" | [psu] "susp") "  ";
     crossed_out = "@" ("**" | [<\[] letter | "\xE2\x96\x88");
     top = "+"? gap "20   0 ";
     squeue = gap ("r" | "pd" | "cg" | "running" | "pending") gap [0-9-]+ ":" digit;
     qstat = gap number ":" number ":" number " " [rqceh] " ";
     tmux = ["] " " digit{2} ":" digit{2} " " digit{2} "-" letter{3} "-";
+    prompt = ":~" ("/" [a-z0-9._/-]*)? [$#] [^0-9];
     session = gap ("pts/" | " tty" digit);
     fuser = gap number " f.";
     gpustat = "(" number "m)";
@@ -256,9 +249,8 @@ hwr_leak_kind hwr_read_name(hwr_scan *scan) {
     name ("+" name)? / "@" alnum                        { return before_at_sign(scan); }
     name " @ " name / " in " [~/]                       { return HWR_LEAK_ACCOUNT; }
     name / (nccl | mpi | ucx)                           { return hwr_as_sure_host(scan); }
-    name / (kubectl | tmux | "/unix:")                  { return hwr_as_host(scan); }
+    name / (kubectl | tmux | prompt | "/unix:")         { return hwr_as_host(scan); }
     name / gap "| "                                     { return before_a_log(scan); }
-    name / bjobs                                        { return HWR_IF(is_spaced, in_a_job(scan)); }
     name / "]" [$#]                                     { return in_a_prompt(scan); }
     name / "   " gap? "<none>"                          { return under_node(scan); }
     name / source                                       { return before_a_source(scan); }

@@ -95,16 +95,20 @@ static hwr_leak_kind password_in_prose(hwr_scan *scan) {
                   HWR_LEAK_TOKEN);
 }
 
+static bool is_a_pipe_to_a_login(hwr_scan pipe) {
+    return *pipe.at++ == '|' && (hwr_starts_with(pipe.at, pipe.limit, " sudo -S") ||
+                                 hwr_has(hwr_take(&pipe, " .:/-"), "password-stdin chpasswd"));
+}
+
+// The password may have a bar in it too.
 static hwr_leak_kind piped_to_a_login(hwr_scan *scan) {
-    hwr_scan rest = *scan;
-    scan->at += hwr_is_one_of(hwr_ahead(scan, 0), "\"'");
-    while (!hwr_is_one_of(hwr_ahead(&rest, 0), "|\n") && rest.at < rest.limit) {
-        rest.at++;
+    for (hwr_scan rest = *scan; rest.at < rest.limit && *rest.at != '\n'; rest.at++) {
+        if (is_a_pipe_to_a_login(rest)) {
+            scan->at += hwr_is_one_of(hwr_ahead(scan, 0), "\"'");
+            return password(scan);
+        }
     }
-    bool is_sudo = hwr_starts_with(rest.at, rest.limit, "| sudo -S");
-    rest.at += hwr_ahead(&rest, 0) == '|';
-    return is_sudo || hwr_has(hwr_take(&rest, " .:/-"), "password-stdin chpasswd") ? password(scan)
-                                                                                   : HWR_LEAK_NONE;
+    return HWR_LEAK_NONE;
 }
 
 static hwr_leak_kind secret_in_link(hwr_scan *scan) {

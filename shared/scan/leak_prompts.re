@@ -43,7 +43,6 @@ hwr_leak_kind hwr_read_prompt(hwr_scan *scan) {
 
     name / (" at " | " in " globe " ") name " in ~" { return hwr_as_account(scan); }
     name ":" folder " " @user name / "$"            { return host_to_user(scan, user); }
-    name / ":~" ("/" folder?)? [$#]                 { return hwr_as_host(scan); }
     name / (home | [: ] path " "? [$#%{])           { return unusual_host(scan); }
     name / (" " folder "]" [$#] | " [" number "]%") { return unusual_host(scan); }
     alnum+ ("-" alnum+)+ / [#%] " " letter          { return in_zsh(scan); }

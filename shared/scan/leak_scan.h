@@ -108,6 +108,9 @@ int hwr_count(const hwr_scan *scan, bool (*is_member)(char));
 // Whether the value has that many letters and digits in a row, with some of each.
 bool hwr_has_random_run(const hwr_scan *scan, int length);
 
+// Whether it has digits and both cases before any word. Code, paths and stand-ins have words.
+bool hwr_is_generated(const hwr_scan *scan);
+
 // Whether it is one word with a mix of signs, digits or cases that no name in code has.
 bool hwr_is_like_a_password(const hwr_scan *scan);
 

@@ -26,13 +26,25 @@ static hwr_leak_kind prefixed(const hwr_scan *scan) {
     return HWR_IF(is_secret && !is_crossed_out && !is_public, HWR_LEAK_TOKEN);
 }
 
+// A connection string goes on with the next setting's name.
+bool hwr_is_generated(const hwr_scan *scan) {
+    hwr_scan head = {.start = scan->start};
+    head.at = hwr_first_word_in((hwr_span){scan->start, scan->at});
+    return hwr_length(&head) >= (head.at == scan->at ? 8 : 12) && hwr_count(&head, hwr_is_digit) &&
+           hwr_count(&head, hwr_is_upper) && hwr_count(&head, hwr_is_lower) &&
+           !hwr_count(scan, hwr_is_blank);
+}
+
 bool hwr_is_like_a_password(const hwr_scan *scan) {
+    ptrdiff_t least = hwr_is_one_of(hwr_first(scan), "?%=:,;)") ? 6 : 8; // no name starts so
+    if (hwr_length(scan) < least) {
+        return false;
+    }
     bool has_sign = hwr_has(scan, "! @ # ^ & + ~");
     int kinds = has_sign + !!hwr_count(scan, hwr_is_digit) + !!hwr_count(scan, hwr_is_upper) +
                 !!hwr_count(scan, hwr_is_lower);
-    ptrdiff_t least = hwr_is_one_of(hwr_first(scan), "?%=:,;)") ? 6 : 8; // no name starts so
-    return hwr_length(scan) >= least && kinds >= 3 && !hwr_count(scan, hwr_is_blank) &&
-           (has_sign || !hwr_has(scan, "_ / ( [ { <"));
+    return kinds >= 3 && !hwr_count(scan, hwr_is_blank) &&
+           (has_sign || !hwr_has(scan, "_ / ( [ { <") || hwr_is_generated(scan));
 }
 
 hwr_leak_kind hwr_as_secret(hwr_scan *scan) {

@@ -175,6 +175,17 @@ hwr_wording hwr_wording_of(hwr_span name) {
     return wording;
 }
 
+const char *hwr_first_word_in(hwr_span text) {
+    for (const char *at = text.start; at < text.end;) {
+        const char *end = hwr_is_letter(*at) ? end_of_word(at, text.end) : at + 1;
+        if (end - at > LEAST_LETTERS && wording_of_word(at, end) == HWR_COMMON) {
+            return at;
+        }
+        at = end;
+    }
+    return text.end;
+}
+
 // Many words can be read as pinyin, but few with a surname at one end.
 static bool is_a_sure_name(const char *start, const char *end) {
     bool is_name =

@@ -14,6 +14,9 @@ typedef enum {
 
 hwr_wording hwr_wording_of(hwr_span name);
 
+// Where its first common word starts that is too long to be there by chance, or else its end.
+const char *hwr_first_word_in(hwr_span text);
+
 // Whether one of its words is a person's name and is known to be nothing else.
 bool hwr_holds_a_sure_name(hwr_span name);
 

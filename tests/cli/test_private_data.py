@@ -188,6 +188,10 @@ password: «oortfig is the same for all»
 {"password": "«love you forever»"}
 password: same as before
 Password: not set
+Password: see the vault
+password: stored in the env file
+password: «see you later»
+password: «purple vault monkey»
 DB_PASSWORD= # fill me in
 password = await get_pw(), password: bytes, password = f"{a}{b}", PASSWORD: ${PASSWORD:?error}
 API_KEY=«Xk9!mQ2@vLp8zR4a» and client_secret: «Ab8Q~kz9.Lm_x2-Pq7Rt»
@@ -237,6 +241,11 @@ PGPASSWORD=«abc psql -U x»
 my password is «9%8qZk2» and password:«~Xk29$fjq» and DB_PASSWORD=«Zb{,3h-ff</==?»
 密码: «Blue Sky 42»
 password: «=eq99xKz»
+with password==«123abc99» if password == "«hunter22»": but not if password == other_password:
+password=«[Brk99x]» --password «!Qaz2wsx» --password --verbose --password $PW, password: /run/secrets/Db1
+curl -u «mira@example.net:Fig7Stone» and s3a://«KEYID:ab/Cd3fGh1jK+l@bucket/x»
+https://registry.example:4873/@Sc0pe/Pk1 db://$(DB_NAME):$(DB_PASSWORD)@$(DB_HOST)/a curl -u "$USER:$PASS"
+mac::sha256, token: <0xE2>, token=toks[i+1].T, --token ./Llama3/a
 password: "«?Xk29fj»", PASSWORD="«%Pct99x»", and I set the password to «hunter22» today
 ENV DB_PASSWORD «hunter22»
 | password | «hunter2» |, client_secret = «Xk29fj7Qz», but a password sha256 digest
@@ -357,6 +366,7 @@ Successfully assigned «default/trainer-x7k2p to orrery», by sbatch -w «orrery
 """
 
 PROMPTS = """
+I ran «orrery»:~$ ls and then «orrery»:~/src# ls, at a cost:~$5
 (base) «orrery:my-runs oortm»$ ls
 «oortm@orrery» runs (main) $ ls
 «mira@orrery»:[(HEAD detached)]
@@ -434,6 +444,10 @@ Attaching to «oortlab-web-1, oortlab-db-1»
 /var/log/pods/«ml_trainer-0_aaaaaaaa-1111-2222-3333-444444444444»/a on «gke-lab-pool-22f68f06-4plm»
 41207   «oortm»   RUN   gpu     «orrery    4*wren»   train  Jan  2 10:00
 41208   «oortm»   PEND  gpu     «orrery»              train  Jan  2 10:00
+> 41209   «stone»   SSUSP  gpu  «orrery  wren»  train
+41210 «oortm» RUN gpu «orrery 4*wren» train Jan 2 10:00
+120 tests DONE in five seconds
+12 Step RUN pip install torch
 «gpu»:7795:7795 [0] NCCL INFO, «administrator»:1836:1840 [0] NCCL INFO, «root@gpu»:~# ls, host: gpu
 «orrery-dev»# python3 a.py
 bash-4# ls
@@ -555,6 +569,15 @@ class LeakScan(Case):
         passwords = ["".join(chance.sample("aB3!" + "".join(chance.choices(signs, k=16)), 20)) for _ in range(500)]
         for form in ('password = "«{}»"', "export SECRET_KEY='«{}»'", '{{"db_password": "«{}»"}}'):
             self.assertEqual(log_lines.score([form.format(each) for each in passwords])[1], [])
+
+    def test_a_generated_secret_may_start_with_any_sign_and_hold_any(self):
+        signs = set(string.punctuation) - set("\"'`\\")
+        secrets = [f"q7X{sign}k2Wm{sign}9zT" for sign in signs] + [f"{sign}q7Xk2Wm9zT4b" for sign in signs - set(":=")]
+        for form in ("password: «{}»", "DB_PASSWORD=«{}» ./run.sh", "login --password «{}» a", "pwd=«{}»",
+                     "My password is «{}»", "| password | «{}» |", "<password>«{}»</password>", "requirepass «{}»",
+                     "Server=a;Password=«{}»;Port=1", "api_key: «{}»", "token: «{}»", "SECRET_KEY=«{}»",
+                     "echo '«{}»' | sudo -S ls", "curl -u admin:«{}» a", "postgres://app:«{}»@db/a"):
+            self.assertEqual(log_lines.score([form.format(each) for each in sorted(secrets)])[1], [])
 
     def test_a_value_on_the_line_after_its_label(self):
         for text in ("$ whoami\nmira  \n", "It ran\nfor node orrery \n", "$ hostname\r\norrery\r\n",
