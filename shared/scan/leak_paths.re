@@ -135,7 +135,8 @@ static hwr_leak_kind without_its_root(hwr_scan *scan) {
                : HWR_LEAK_NONE;
 }
 
-// What is left of a path may start at its home.
+// What is left of a path may start at its home. A project's own paths start with no root either, so
+// only an install shows one, and not all that `holds_belongings` knows.
 static hwr_leak_kind before_belongings(hwr_scan *scan) {
     const char *path = scan->start;
     return stands_first(scan) && hwr_wording_at(hwr_take(scan, "._-")) > HWR_COMMON
