@@ -1,11 +1,11 @@
 // Keys and tokens, which a program made and whose randomness shows.
 #include "scan/labelled_secrets.h"
 
-// Django's have every sign, and no capitals.
+// Django's have every sign and no capitals, and a person may choose one.
 static bool has_any_signs(const hwr_scan *key) {
-    bool is_djangos = hwr_length(key) >= 16 && hwr_is_quote(hwr_behind(key, 1)) &&
-                      hwr_is_like_a_password(key) && hwr_has(key, "! @ # ^ &");
-    return is_djangos || (hwr_length(key) >= 12 && hwr_is_generated(key));
+    bool is_quoted_whole = hwr_is_quote(hwr_behind(key, 1)) && hwr_is_like_a_password(key) &&
+                           hwr_has(key, "! @ # ^ &");
+    return is_quoted_whole || (hwr_length(key) >= 12 && hwr_is_generated(key));
 }
 
 // Some are shaped like a UUID, or are letters alone.
@@ -43,7 +43,8 @@ static bool is_a_chosen_key(const hwr_scan *value) {
 // Whoever runs a server may choose its key, as they do a password.
 hwr_leak_kind hwr_after_api_key(hwr_scan *scan) {
     hwr_scan whole = *scan;
-    if (scan->link == HWR_ASSIGNED && is_a_chosen_key(hwr_take_whole_password(&whole))) {
+    if (has_any_signs(hwr_take_whole_password(&whole)) ||
+        (scan->link == HWR_ASSIGNED && is_a_chosen_key(&whole))) {
         *scan = whole;
         return hwr_as_secret(scan);
     }

@@ -24,8 +24,9 @@ static bool is_code(const hwr_scan *value) {
     return !hwr_count(&word, hwr_is_digit) && (is_call || is_argument || is_variable);
 }
 
-static bool says_where_it_is(const hwr_scan *phrase) {
-    hwr_scan first = hwr_first_part(*phrase, ""), last = hwr_last_run(*phrase, hwr_is_letter);
+static bool says_where_it_is(hwr_scan phrase) {
+    phrase.at -= hwr_ends_with(&phrase, ".");
+    hwr_scan first = hwr_first_part(phrase, ""), last = hwr_last_run(phrase, hwr_is_letter);
     return hwr_is(&first, "see in from stored kept saved check") &&
            hwr_is(&last, "above below vault keychain manager file env environment config secrets "
                          "readme docs wiki ticket email");
@@ -37,7 +38,7 @@ static bool is_a_remark(const hwr_scan *phrase) {
         hwr_has_word(phrase, "password passphrase passwd empty blank same sorry please enter "
                              "your incorrect invalid wrong failed failure denied required "
                              "updated changed systemd stdin optional none null default");
-    return (says_how_it_is || (hwr_count(phrase, hwr_is_blank) && says_where_it_is(phrase))) &&
+    return (says_how_it_is || (hwr_count(phrase, hwr_is_blank) && says_where_it_is(*phrase))) &&
            !hwr_count(phrase, hwr_is_digit);
 }
 

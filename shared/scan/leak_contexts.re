@@ -44,22 +44,41 @@ static bool take_to_last_at_sign(hwr_scan *scan, const char *ends) {
     return last;
 }
 
-// People paste a password into a link as it is, with its at signs and slashes. But after a port, a
-// slash starts a path, which may have an at sign too.
-static hwr_leak_kind credentials_in_a_link(hwr_scan *scan) {
+// After a port, a slash starts a path, which may have an at sign too. So may an image's name.
+static bool is_a_password_with_a_slash(const hwr_scan *password) {
+    hwr_scan port = hwr_first_part(*password, "");
+    bool is_a_port = hwr_length(&port) >= 2 && hwr_count(&port, hwr_is_digit) == hwr_length(&port);
+    bool is_chosen = hwr_length(&port) && hwr_count(password, hwr_is_digit) &&
+                     !hwr_is(&port, "port") &&
+                     !hwr_starts_with(password->at, password->limit, "@sha256");
+    return !is_a_port && (is_chosen || hwr_is_like_a_password(password));
+}
+
+// People paste a password into a link as it is, with its at signs and slashes.
+static hwr_leak_kind credentials_of_a_link(hwr_scan *scan) {
     scan->start = scan->at;
     if (take_to_last_at_sign(scan, "/\"'")) {
         return as_credentials(scan);
     }
-    hwr_scan password = hwr_first_part(*scan, "._-");
-    if (hwr_ahead(&password, 0) != ':' || !take_to_last_at_sign(scan, "\"'")) {
+    hwr_scan user = hwr_first_part(*scan, "._-");
+    if (hwr_ahead(&user, 0) != ':' || !take_to_last_at_sign(scan, "\"'")) {
         return HWR_LEAK_NONE;
     }
-    password.start = password.at + 1;
-    password.at = scan->at;
-    hwr_scan port = hwr_first_part(password, "");
-    bool is_a_port = hwr_length(&port) >= 2 && hwr_count(&port, hwr_is_digit) == hwr_length(&port);
-    return HWR_IF(!is_a_port && hwr_is_like_a_password(&password), HWR_LEAK_TOKEN);
+    hwr_scan password = *scan;
+    password.start = user.at + 1;
+    return HWR_IF(is_a_password_with_a_slash(&password), HWR_LEAK_TOKEN);
+}
+
+static hwr_leak_kind after_a_scheme(hwr_scan *scan) {
+    hwr_leak_kind kind = credentials_of_a_link(scan);
+    if (kind) {
+        return kind;
+    }
+    scan->at = scan->start;
+    /*!re2c
+    "" / [a-z0-9-]+ ":" digit{2,} [^a-z0-9@]    { return unusual_host(scan); }
+    ""                                          { return HWR_LEAK_NONE; }
+    */
 }
 
 // Python's `("marta", "secret")`.
@@ -95,6 +114,7 @@ static const struct {
     {'p', "mysql", attached_password},
     {'P', "ipmitool", password},
     {'u', "curl", credentials},
+    {'x', "curl", credentials_of_a_link},
     {'u', "login mysql squeue sacct", account},
     {'U', "ipmitool psql", account},
     {'h', "mysql psql", host},
@@ -131,6 +151,11 @@ static hwr_leak_kind option(hwr_scan *scan) {
     return HWR_LEAK_NONE;
 }
 
+// Docker takes an account and its group so.
+static hwr_leak_kind after_user_option(hwr_scan *scan) {
+    return HWR_IF(command_has(*scan, "curl"), credentials(scan));
+}
+
 // Other commands name an environment or a run so.
 static hwr_leak_kind after_name_option(hwr_scan *scan) {
     if (command_has(*scan, "docker podman")) {
@@ -147,14 +172,14 @@ static hwr_leak_kind running_container(hwr_scan *scan) {
 // Where a paste has lost the spaces that align them, the account must be no common word.
 static bool is_in_a_row_of_jobs(hwr_scan place) {
     hwr_scan *scan = &place;
-    const char *owner, *state, *end;
+    const char *owner, *state;
     scan->at = hwr_line_before(scan).start;
     /*!re2c
     states = "run" | "done" | "exit" | "pend" | [psu] "susp";
 
-    [> ]* number gap @owner letter name gap @state states @end gap name gap alnum {
-        return hwr_is_upper(state[1]) &&
-               (hwr_is_blank(end[1]) || hwr_wording_of((hwr_span){owner, state}) > HWR_COMMON);
+    [^\x00\na-z]* digit "]"? gap @owner name gap @state states [ \t] {
+        return hwr_is_upper(state[1]) && (hwr_ahead(scan, 0) == ' ' ||
+                                          hwr_wording_of((hwr_span){owner, state}) > HWR_COMMON);
     }
     ""  { return false; }
     */
@@ -270,11 +295,10 @@ hwr_leak_kind hwr_read_context(hwr_scan *scan) {
     ":" digit{2} gap digit{1,3} gap / last_name         { return unusual_host(scan); }  // squeue
     ":" digit{2} gap digit{1,3} gap                     { return numbered_host(scan); }
     digit{5,} "." / letter                              { return after_a_job_id(scan); }
-    "://" / [a-z0-9-]+ ":" digit{2,} [^a-z0-9@]         { return unusual_host(scan); }
 
     mode gap number gap                                 { return account_and_group(scan); }
     "sudo] " [^\x00-\x1F:]+ " " / name ":"              { return account(scan); }  // in any language
-    number gap / letter name gap states gap             { return owner_of_a_job(scan); }
+    number "]"? gap / name gap states gap               { return owner_of_a_job(scan); }
     "whoami" "\r"? "\n" / last_name                     { return account(scan); }
     "username" (" " letter+)* " is "                    { return unusual_account(scan); }
     "-" / letter+ "-" date [^a-z0-9.:_-]                { return before_a_date(scan); }
@@ -284,13 +308,14 @@ hwr_leak_kind hwr_read_context(hwr_scan *scan) {
     [ug] "id" [=: ]+ number " "? "("                    { return account(scan); }
 
     ": " / [^\x00- ]+ line_end                          { return hwr_after_password_prompt(scan); }
-    "://" / [^\x00- "']+ "@"                            { return credentials_in_a_link(scan); }
+    "://"                                               { return after_a_scheme(scan); }
+    "-user" [ =] quote? / [^\x00- :]+ ":"               { return after_user_option(scan); }
     "-login" [ =] / name ":" [^\x00- /]                 { return credentials(scan); }
     "<<<" " "? quote?                                   { return here_string(scan); }
     ("auth=" | "httpbasicauth") "(" quote / pair        { return user_and_password(scan); }
     docker (gap docker_option)* gap / alnum             { return running_container(scan); }
     "--name" [ =] quote?                                { return after_name_option(scan); }
-    "-" [ahmnpuw] " "? ["']? / [^\x00- -]               { return option(scan); }
+    "-" [ahmnpuwx] " "? ["']? / [^\x00- -]              { return option(scan); }
 
     "pci:" [ *(]* / hex{1,2} [:@] hex+ [:.]             { return bus_id(scan); }
     "pci " / digit{1,3} ":" digit{1,2} ":" digit edge   { return bus_id(scan); }

@@ -23,6 +23,11 @@ static hwr_link unless_in_code(const hwr_scan *scan) {
     return hwr_has_word(&line, "if elif while for with") ? HWR_UNLINKED : HWR_ASSIGNED;
 }
 
+// As in `db://app:<password>@host`.
+static hwr_link unless_in_a_link(const hwr_scan *scan) {
+    return hwr_line_has(scan, "://") ? HWR_UNLINKED : HWR_SPACED;
+}
+
 hwr_link hwr_read_link(hwr_scan *scan) {
     /*!re2c
     filler = [ \t"'\\|*`>(\]#];
@@ -37,7 +42,8 @@ hwr_link hwr_read_link(hwr_scan *scan) {
     block = ": " [|>] "-"? break gap | " = (" break gap ["'];
     lone_words = alnum+ (" " alnum+)+ line_end;
     next_argument = " \\" break | ["']? break gap? "- " | ["'] "," break;
-    loose = remark (filler+ | filler* ([:=] | "==") filler*) | told | ["'] ", " ["'];
+    compared = "==" | filler* "==" "="? " "* ["'];
+    loose = remark (filler+ | filler* [:=] filler* | compared) | told | ["'] ", " ["'];
     lone_word = value ([^\x00- :(]* [^\x00- :($#])? line_end;
 
     no_value filler* / value                            { return HWR_UNLINKED; }
@@ -53,6 +59,7 @@ hwr_link hwr_read_link(hwr_scan *scan) {
     ">" / alnum                                         { return in_a_tag(scan); }
     told / alnum                                        { return HWR_TOLD; }
     ("'s " | "\xE6\x98\xAF" " "?) / alnum               { return HWR_TOLD; }  // 是
+    [>\]] / "@"                                         { return unless_in_a_link(scan); }
     loose / [^\x00- ]                                   { return HWR_SPACED; }
     ""                                                  { return HWR_UNLINKED; }
     */

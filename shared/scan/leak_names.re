@@ -239,7 +239,7 @@ hwr_leak_kind hwr_read_name(hwr_scan *scan) {
     squeue = gap ("r" | "pd" | "cg" | "running" | "pending") gap [0-9-]+ ":" digit;
     qstat = gap number ":" number ":" number " " [rqceh] " ";
     tmux = ["] " " digit{2} ":" digit{2} " " digit{2} "-" letter{3} "-";
-    prompt = ":~" ("/" [a-z0-9._/-]*)? [$#] [^0-9];
+    prompt = ":~" ([$#] [^0-9] | "/" [a-z0-9._/-]* [$#] [^a-z0-9{(_]);
     session = gap ("pts/" | " tty" digit);
     fuser = gap number " f.";
     gpustat = "(" number "m)";

@@ -163,6 +163,7 @@ hwr_leak_kind hwr_read_path(hwr_scan *scan) {
     share / "$"? "\\"                   { return read_share(scan); }
     ("home" | "users") / slash+ folder slash { return without_its_root(scan); }
     "" / name "/" belongings "/"        { return before_belongings(scan); }
+    "s3://" name ":" [^\x00- ]+ "@"     { return HWR_LEAK_NONE; }  // a key comes first
     ("s3" | "gs") ":/" / "/"            { return read_bucket(scan); }
     "~" letter [a-z0-9._-]+ alnum       { return after_tilde(scan); }
     ""                                  { return HWR_LEAK_NONE; }

@@ -96,16 +96,31 @@ static hwr_leak_kind password_in_prose(hwr_scan *scan) {
 }
 
 static bool is_a_pipe_to_a_login(hwr_scan pipe) {
-    return *pipe.at++ == '|' && (hwr_starts_with(pipe.at, pipe.limit, " sudo -S") ||
-                                 hwr_has(hwr_take(&pipe, " .:/-"), "password-stdin chpasswd"));
+    hwr_scan *scan = &pipe;
+    /*!re2c
+    "|" " "* "sudo" (" -" letter+)* " -" letter* "s"    { return scan->at[-1] == 'S'; }
+    "|" [a-z0-9 .:/-]* ("password-stdin" | "chpasswd")  { return true; }
+    ""                                                  { return false; }
+    */
 }
 
-// The password may have a bar in it too.
+static void pass_options_of_echo(hwr_scan *scan) {
+    /*!re2c
+    ("-" [en]+ " " | ["']? "%s" "\\n"? ["']? " ")* ["']?    { return; }
+    */
+}
+
+// The password may have a bar or a semicolon in it too.
 static hwr_leak_kind piped_to_a_login(hwr_scan *scan) {
-    for (hwr_scan rest = *scan; rest.at < rest.limit && *rest.at != '\n'; rest.at++) {
+    pass_options_of_echo(scan);
+    hwr_leak_kind kind = password(scan);
+    hwr_scan rest = *scan;
+    for (rest.at = scan->start; kind && rest.at < rest.limit; rest.at++) {
         if (is_a_pipe_to_a_login(rest)) {
-            scan->at += hwr_is_one_of(hwr_ahead(scan, 0), "\"'");
-            return password(scan);
+            return kind;
+        }
+        if (rest.at >= scan->at && hwr_is_one_of(*rest.at, "|;&\n")) {
+            break;
         }
     }
     return HWR_LEAK_NONE;
@@ -200,6 +215,7 @@ static const struct {
     {"reach *", numbered_host}, {"unable to resolve host *$", host},
     {"password for *$", unusual_account},
     {"passwort für *:", account}, {"echo *", piped_to_a_login}, {"sudo -u *", account},
+    {"printf *", piped_to_a_login},
     {"sudo -e -u *", account}, {"running on * user", account}, {"su - *$", account},
     {"denied to *$", unusual_account},
     {"chown *:", account}, {"chown -r *:", account}, {"groups *", account_in_prose},

@@ -26,13 +26,25 @@ static hwr_leak_kind prefixed(const hwr_scan *scan) {
     return HWR_IF(is_secret && !is_crossed_out && !is_public, HWR_LEAK_TOKEN);
 }
 
+// As a path, a call, an amount of memory and a model's byte are.
+static bool is_written_out(const hwr_scan *scan) {
+    hwr_scan name = *scan;
+    name.start += hwr_first(scan) == '/';
+    name = hwr_first_part(name, "._");
+    bool is_plain = !hwr_count(&name, hwr_is_upper) && !hwr_count(&name, hwr_is_digit);
+    bool is_path = hwr_first(scan) == '/' && hwr_length(&name) >= 3 && hwr_ahead(&name, 0) == '/';
+    bool is_call = hwr_length(&name) >= 6 && hwr_is_one_of(hwr_ahead(&name, 0), "([");
+    return (is_plain && (is_path || is_call)) || hwr_prefix(scan, "~/ ./ ../ <0x") ||
+           hwr_ends_with(scan, "kib mib gib");
+}
+
 // A connection string goes on with the next setting's name.
 bool hwr_is_generated(const hwr_scan *scan) {
     hwr_scan head = {.start = scan->start};
     head.at = hwr_first_word_in((hwr_span){scan->start, scan->at});
     return hwr_length(&head) >= (head.at == scan->at ? 8 : 12) && hwr_count(&head, hwr_is_digit) &&
            hwr_count(&head, hwr_is_upper) && hwr_count(&head, hwr_is_lower) &&
-           !hwr_count(scan, hwr_is_blank);
+           !hwr_count(scan, hwr_is_blank) && !is_written_out(scan);
 }
 
 bool hwr_is_like_a_password(const hwr_scan *scan) {
@@ -51,7 +63,7 @@ hwr_leak_kind hwr_as_secret(hwr_scan *scan) {
     hwr_scan rest = *scan;
     rest.start += hwr_prefix(scan, prefixes);
     bool is_word =
-        hwr_is(scan, "pass password passwd passphrase pwd bool token none null true "
+        hwr_is(scan, "pass password passwd passphrase pwd 密码 bool token none null true "
                      "false required str string bytes secretstr "
                      "incorrect invalid expired empty unset unchanged !vault not_logging_password "
                      "value_specified_in_no_log_parameter");

@@ -188,7 +188,7 @@ password: «oortfig is the same for all»
 {"password": "«love you forever»"}
 password: same as before
 Password: not set
-Password: see the vault
+Password: see the vault.
 password: stored in the env file
 password: «see you later»
 password: «purple vault monkey»
@@ -245,6 +245,17 @@ with password==«123abc99» if password == "«hunter22»": but not if password =
 password=«[Brk99x]» --password «!Qaz2wsx» --password --verbose --password $PW, password: /run/secrets/Db1
 curl -u «mira@example.net:Fig7Stone» and s3a://«KEYID:ab/Cd3fGh1jK+l@bucket/x»
 https://registry.example:4873/@Sc0pe/Pk1 db://$(DB_NAME):$(DB_PASSWORD)@$(DB_HOST)/a curl -u "$USER:$PASS"
+if (password === "«Xk29fjLq0»") but not if password == password2: nor user.password == hashedPassword1
+http://«orrery»:5173/@vite/client https://«marta:Fig/stone9@proxy:8080» s3://«KEYID:wJa9/K7MD2NG/bPx@bucket/x»
+http://用户名:密码@host:port postgresql://«marta»:<password>@localhost:5432/app docker://a:v2/b@sha256:ab
+curl --user «marta:figstone» --proxy-user "«marta:fig stone»" -x «marta:figstone@proxy:8080»
+docker run --user 1000:1000 a
+echo -n "«Xk29fjLq0»" | docker login --password-stdin
+echo '«figstone»'|sudo -kS reboot; printf '%s' «figstone» | sudo -S reboot
+echo "Installing drivers..."; lspci | grep -i nvidia && echo $PW | sudo -S apt install x
+the api key is «Uw4pVsYym6_Mu-jZN6zc» and OpenAI(api_key="«Summer&2024»") --NotebookApp.token='«Summer@2024»'
+PWD=/opt/GLM-4-9B --private-key ~/.ssh/EC2-gpu.pem token = '<0xE4><0xB8><0xAD>' Forward pass: 512MiB/80GiB
+token = rng.randint(0,V,(B,T))
 mac::sha256, token: <0xE2>, token=toks[i+1].T, --token ./Llama3/a
 password: "«?Xk29fj»", PASSWORD="«%Pct99x»", and I set the password to «hunter22» today
 ENV DB_PASSWORD «hunter22»
@@ -366,7 +377,7 @@ Successfully assigned «default/trainer-x7k2p to orrery», by sbatch -w «orrery
 """
 
 PROMPTS = """
-I ran «orrery»:~$ ls and then «orrery»:~/src# ls, at a cost:~$5
+I ran «orrery»:~$ ls and then «orrery»:~/src# ls, at a cost:~$5, with PYTHONPATH=src:~/lib$PYTHONPATH
 (base) «orrery:my-runs oortm»$ ls
 «oortm@orrery» runs (main) $ ls
 «mira@orrery»:[(HEAD detached)]
@@ -446,6 +457,8 @@ Attaching to «oortlab-web-1, oortlab-db-1»
 41208   «oortm»   PEND  gpu     «orrery»              train  Jan  2 10:00
 > 41209   «stone»   SSUSP  gpu  «orrery  wren»  train
 41210 «oortm» RUN gpu «orrery 4*wren» train Jan 2 10:00
+41211[12]  «m.oort»  RUN   gpu  «orrery  wren»  train
+| 41212  «marta»   PEND  gpu  -  train
 120 tests DONE in five seconds
 12 Step RUN pip install torch
 «gpu»:7795:7795 [0] NCCL INFO, «administrator»:1836:1840 [0] NCCL INFO, «root@gpu»:~# ls, host: gpu
