@@ -9,18 +9,30 @@ static bool has_any_signs(const hwr_scan *key) {
 }
 
 // Some are shaped like a UUID, or are letters alone.
-hwr_leak_kind hwr_after_token(hwr_scan *scan) {
+static hwr_leak_kind plain_key(hwr_scan *scan) {
     bool is_assigned = scan->link == HWR_ASSIGNED;
-    hwr_scan whole = *scan;
-    if (is_assigned && has_any_signs(hwr_take_whole_password(&whole))) {
-        *scan = whole;
-        return HWR_LEAK_TOKEN;
-    }
     bool is_long = hwr_length(hwr_take(scan, "._-+/%~")) >= 20 && !hwr_has(scan, "_ . /") &&
                    (hwr_count(scan, hwr_is_digit) > 4 || hwr_count(scan, hwr_is_upper) > 6);
     bool is_random = hwr_has_random_run(scan, is_assigned ? 10 : 16);
-    return is_random || (is_long && is_assigned && hwr_stands_alone(*scan)) ? hwr_as_secret(scan)
-                                                                            : HWR_LEAK_NONE;
+    return HWR_IF(is_random || (is_long && is_assigned && hwr_stands_alone(*scan)),
+                  hwr_as_secret(scan));
+}
+
+// In quotes its end is plain to see. Elsewhere a bracket or a comma may be the text's own.
+static hwr_leak_kind any_key(hwr_scan *scan, bool may_have_signs) {
+    hwr_scan whole = *scan;
+    hwr_take_whole_password(&whole);
+    bool is_bare = whole.start == scan->at && !hwr_is_quote(hwr_behind(&whole, 1));
+    hwr_leak_kind kind = plain_key(scan);
+    if (!(kind && is_bare) && may_have_signs && has_any_signs(&whole) && hwr_as_secret(&whole)) {
+        *scan = whole;
+        return HWR_LEAK_TOKEN;
+    }
+    return kind;
+}
+
+hwr_leak_kind hwr_after_token(hwr_scan *scan) {
+    return any_key(scan, scan->link == HWR_ASSIGNED);
 }
 
 hwr_leak_kind hwr_after_bearer(hwr_scan *scan) {
@@ -43,12 +55,12 @@ static bool is_a_chosen_key(const hwr_scan *value) {
 // Whoever runs a server may choose its key, as they do a password.
 hwr_leak_kind hwr_after_api_key(hwr_scan *scan) {
     hwr_scan whole = *scan;
-    if (has_any_signs(hwr_take_whole_password(&whole)) ||
-        (scan->link == HWR_ASSIGNED && is_a_chosen_key(&whole))) {
+    if (scan->link == HWR_ASSIGNED && is_a_chosen_key(hwr_take_whole_password(&whole)) &&
+        hwr_as_secret(&whole)) {
         *scan = whole;
-        return hwr_as_secret(scan);
+        return HWR_LEAK_TOKEN;
     }
-    if (hwr_after_token(scan)) {
+    if (any_key(scan, true)) {
         return HWR_LEAK_TOKEN;
     }
     bool is_mixed = hwr_count(scan, hwr_is_digit) && hwr_count(scan, hwr_is_letter);

@@ -21,13 +21,17 @@ static hwr_leak_kind as_credentials(hwr_scan *scan) {
     hwr_scan user = hwr_first_part(*scan, "$%{}<>._+-"), password = *scan;
     const char *colon = memchr(scan->start, ':', (size_t)hwr_length(scan));
     password.start = colon ? colon + 1 : scan->at;
-    if (hwr_as_secret(&password) || hwr_has_random_run(&user, 16)) {
+    bool is_a_token = hwr_has_random_run(&user, 16) ||
+                      (!colon && user.at < scan->at && hwr_is_like_a_password(scan));
+    if (is_a_token || hwr_as_secret(&password)) {
         return HWR_LEAK_TOKEN;
     }
     if (hwr_as_account(&user)) {
         *scan = user;
         return HWR_LEAK_ACCOUNT;
     }
+    const char *at_sign = memchr(scan->start, '@', (size_t)hwr_length(scan));
+    scan->at = at_sign ? at_sign : scan->at;
     return HWR_IF(hwr_length(&user), HWR_HARMLESS);
 }
 
@@ -35,10 +39,15 @@ static hwr_leak_kind credentials(hwr_scan *scan) {
     return as_credentials(hwr_take_password(scan));
 }
 
+// A password may have the signs that start a link's settings, but an account may not.
 static bool take_to_last_at_sign(hwr_scan *scan, const char *ends) {
     const char *last = NULL;
-    for (char c; !hwr_is_blank(c = hwr_ahead(scan, 0)) && !hwr_is_one_of(c, ends); scan->at++) {
+    bool is_in_password = false;
+    for (char c; !hwr_is_blank(c = hwr_ahead(scan, 0)) && !hwr_is_one_of(c, ends) &&
+                 (is_in_password || !hwr_is_one_of(c, ";?,"));
+         scan->at++) {
         last = c == '@' ? scan->at : last;
+        is_in_password |= c == ':';
     }
     scan->at = last ? last : scan->start;
     return last;
@@ -176,8 +185,9 @@ static bool is_in_a_row_of_jobs(hwr_scan place) {
     scan->at = hwr_line_before(scan).start;
     /*!re2c
     states = "run" | "done" | "exit" | "pend" | [psu] "susp";
+    id = (number | [^\x00\n]* digit{3}) ("[" number "]")?;
 
-    [^\x00\na-z]* digit "]"? gap @owner name gap @state states [ \t] {
+    id gap @owner ([^\x00- ]+ gap)? @state states [ \t] {
         return hwr_is_upper(state[1]) && (hwr_ahead(scan, 0) == ' ' ||
                                           hwr_wording_of((hwr_span){owner, state}) > HWR_COMMON);
     }
@@ -272,6 +282,7 @@ hwr_leak_kind hwr_read_context(hwr_scan *scan) {
     end_of_prompt = (":" [~/] [a-z0-9._/-]* | " " [a-z0-9._/~-]+ "]") [$#] | " ~ %";
     docker = ("docker" | "podman") " " ("exec" | "logs" | "re"? "start" | "stop" | "attach" | "cp");
     docker_option = "-" [^\x00- ]+ | ("-" [euw] | "--" ("env" | "user" | "tail")) " " [^\x00- ]+;
+    user_option = "-user" [ =] | "-" [fiklsv]+ "u ";
     run_folder = "_" digit{2} "-" digit{2} "-" digit{2} "_";  // TensorBoard's
 
     (time | "] ") / journal                             { return host(scan); }
@@ -309,7 +320,7 @@ hwr_leak_kind hwr_read_context(hwr_scan *scan) {
 
     ": " / [^\x00- ]+ line_end                          { return hwr_after_password_prompt(scan); }
     "://"                                               { return after_a_scheme(scan); }
-    "-user" [ =] quote? / [^\x00- :]+ ":"               { return after_user_option(scan); }
+    user_option quote? / [^\x00- :0-9] [^\x00- :]* ":"  { return after_user_option(scan); }
     "-login" [ =] / name ":" [^\x00- /]                 { return credentials(scan); }
     "<<<" " "? quote?                                   { return here_string(scan); }
     ("auth=" | "httpbasicauth") "(" quote / pair        { return user_and_password(scan); }

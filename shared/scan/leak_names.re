@@ -249,7 +249,8 @@ hwr_leak_kind hwr_read_name(hwr_scan *scan) {
     name ("+" name)? / "@" alnum                        { return before_at_sign(scan); }
     name " @ " name / " in " [~/]                       { return HWR_LEAK_ACCOUNT; }
     name / (nccl | mpi | ucx)                           { return hwr_as_sure_host(scan); }
-    name / (kubectl | tmux | prompt | "/unix:")         { return hwr_as_host(scan); }
+    name / (kubectl | tmux | "/unix:")                  { return hwr_as_host(scan); }
+    alnum name / prompt                                 { return hwr_as_host(scan); }
     name / gap "| "                                     { return before_a_log(scan); }
     name / "]" [$#]                                     { return in_a_prompt(scan); }
     name / "   " gap? "<none>"                          { return under_node(scan); }

@@ -97,29 +97,41 @@ static hwr_leak_kind password_in_prose(hwr_scan *scan) {
 
 static bool is_a_pipe_to_a_login(hwr_scan pipe) {
     hwr_scan *scan = &pipe;
+    scan->start = scan->at;
     /*!re2c
-    "|" " "* "sudo" (" -" letter+)* " -" letter* "s"    { return scan->at[-1] == 'S'; }
-    "|" [a-z0-9 .:/-]* ("password-stdin" | "chpasswd")  { return true; }
+    sudo = "|" " "* [a-z/]* "sudo" (" -" [a-z-]+ | " -" [pu] " " [^\x00- ]+)+;
+
+    sudo    { return memchr(scan->start, 'S', (size_t)hwr_length(scan)) || hwr_has(scan, "stdin"); }
+    "|" [^\x00\n|;&]* ("password-stdin" | "chpasswd")   { return true; }
     ""                                                  { return false; }
     */
 }
 
-static void pass_options_of_echo(hwr_scan *scan) {
+// Options and a format come first, and for chpasswd an account, which may be a variable.
+static void pass_to_what_is_echoed(hwr_scan *scan) {
     /*!re2c
-    ("-" [en]+ " " | ["']? "%s" "\\n"? ["']? " ")* ["']?    { return; }
+    variable = "$" [a-z_]+ | "${" [a-z_]+ "}";
+
+    ("-" [en]+ " " | ["']? "%s" "\\n"? ["']? " ")* ["']? (variable ":")?    { return; }
     */
+}
+
+static bool ends_a_command(const hwr_scan *scan) {
+    bool is_continued = hwr_ends_with(scan, "\\ \\\r");
+    return hwr_is_one_of(*scan->at, is_continued ? "|;" : "|;\n") ||
+           hwr_starts_with(scan->at, scan->limit, "&&");
 }
 
 // The password may have a bar or a semicolon in it too.
 static hwr_leak_kind piped_to_a_login(hwr_scan *scan) {
-    pass_options_of_echo(scan);
+    pass_to_what_is_echoed(scan);
     hwr_leak_kind kind = password(scan);
     hwr_scan rest = *scan;
-    for (rest.at = scan->start; kind && rest.at < rest.limit; rest.at++) {
+    for (rest.at = scan->start + 1; kind && rest.at < rest.limit; rest.at++) {
         if (is_a_pipe_to_a_login(rest)) {
             return kind;
         }
-        if (rest.at >= scan->at && hwr_is_one_of(*rest.at, "|;&\n")) {
+        if (rest.at >= scan->at && ends_a_command(&rest)) {
             break;
         }
     }

@@ -26,7 +26,17 @@ static hwr_leak_kind prefixed(const hwr_scan *scan) {
     return HWR_IF(is_secret && !is_crossed_out && !is_public, HWR_LEAK_TOKEN);
 }
 
-// As a path, a call, an amount of memory and a model's byte are.
+static bool starts_with_an_amount(hwr_scan value) {
+    hwr_scan unit = value;
+    for (unit.at = unit.start; unit.at < value.at && hwr_is_one_of(*unit.at, "0123456789.");) {
+        unit.at++;
+    }
+    bool is_listed = hwr_length(&unit) > 1 && hwr_is_one_of(hwr_ahead(&unit, 0), ",*");
+    return hwr_is_digit(hwr_first(&value)) &&
+           (is_listed || hwr_is(hwr_take(&unit, ""), "ms kb mb gb kib mib gib"));
+}
+
+// As a path, a call, a measurement and a model's byte are.
 static bool is_written_out(const hwr_scan *scan) {
     hwr_scan name = *scan;
     name.start += hwr_first(scan) == '/';
@@ -35,7 +45,7 @@ static bool is_written_out(const hwr_scan *scan) {
     bool is_path = hwr_first(scan) == '/' && hwr_length(&name) >= 3 && hwr_ahead(&name, 0) == '/';
     bool is_call = hwr_length(&name) >= 6 && hwr_is_one_of(hwr_ahead(&name, 0), "([");
     return (is_plain && (is_path || is_call)) || hwr_prefix(scan, "~/ ./ ../ <0x") ||
-           hwr_ends_with(scan, "kib mib gib");
+           starts_with_an_amount(*scan);
 }
 
 // A connection string goes on with the next setting's name.

@@ -24,7 +24,8 @@ static const char *end_of_value(reading match, const char *end) {
             at++;
         }
     }
-    while (at < end && !hwr_is_blank(*at) && !hwr_is_one_of(*at, "\"'`\\<")) {
+    while (at < end && !hwr_is_blank(*at) && !hwr_is_one_of(*at, "\"'`\\") &&
+           !hwr_prefix_among(at, end, "</ <br")) {
         at++;
     }
     while (at > match.end && hwr_is_one_of(at[-1], ".,;:)]}")) {

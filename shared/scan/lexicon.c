@@ -176,9 +176,11 @@ hwr_wording hwr_wording_of(hwr_span name) {
 }
 
 const char *hwr_first_word_in(hwr_span text) {
+    ptrdiff_t letters = 0;
     for (const char *at = text.start; at < text.end;) {
         const char *end = hwr_is_letter(*at) ? end_of_word(at, text.end) : at + 1;
-        if (end - at > LEAST_LETTERS && wording_of_word(at, end) == HWR_COMMON) {
+        letters += wording_of_word(at, end) == HWR_COMMON ? end - at : 0;
+        if (letters > LEAST_LETTERS) {
             return at;
         }
         at = end;

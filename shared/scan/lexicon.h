@@ -14,7 +14,7 @@ typedef enum {
 
 hwr_wording hwr_wording_of(hwr_span name);
 
-// Where its first common word starts that is too long to be there by chance, or else its end.
+// Where its first common word starts, or else its end. One of three letters may be there by chance.
 const char *hwr_first_word_in(hwr_span text);
 
 // Whether one of its words is a person's name and is known to be nothing else.

@@ -249,13 +249,21 @@ if (password === "«Xk29fjLq0»") but not if password == password2: nor user.pas
 http://«orrery»:5173/@vite/client https://«marta:Fig/stone9@proxy:8080» s3://«KEYID:wJa9/K7MD2NG/bPx@bucket/x»
 http://用户名:密码@host:port postgresql://«marta»:<password>@localhost:5432/app docker://a:v2/b@sha256:ab
 curl --user «marta:figstone» --proxy-user "«marta:fig stone»" -x «marta:figstone@proxy:8080»
-docker run --user 1000:1000 a
 echo -n "«Xk29fjLq0»" | docker login --password-stdin
 echo '«figstone»'|sudo -kS reboot; printf '%s' «figstone» | sudo -S reboot
 echo "Installing drivers..."; lspci | grep -i nvidia && echo $PW | sudo -S apt install x
 the api key is «Uw4pVsYym6_Mu-jZN6zc» and OpenAI(api_key="«Summer&2024»") --NotebookApp.token='«Summer@2024»'
 PWD=/opt/GLM-4-9B --private-key ~/.ssh/EC2-gpu.pem token = '<0xE4><0xB8><0xAD>' Forward pass: 512MiB/80GiB
 token = rng.randint(0,V,(B,T))
+jdbc:sqlserver://localhost;user=«marta»;password=«Summer@2024»
+postgresql://postgres@localhost?password=«Summer@2024» db://user:${pw}@localhost?password=«fig@stone»
+https://«neQ3zF!NQyE9w2@example.com/a»
+GET /v1/models?api_key=«Xk9fLq2vPz7Rt4Wm&sig=REDACTED» and [a link](https://example.com/a?token=«Xk9fLq2vPzXk»)
+echo '«figstone»' | sudo -S -s; echo «figstone» 2>&1 | /usr/bin/sudo -u root -S ls; echo yes | sudo pacman -S git
+echo "«Xk29fjLq0»" | docker login nvcr.io -u '$oauthtoken' --password-stdin
+RUN echo "${USERNAME}:«figstone"» | chpasswd, os.system("echo %s | sudo -S %s" % (a, b))
+curl -sSu «marta:figstone» a | sh && docker run --user 1000:1000 b
+Time to first token: 1234.56ms(TTFT) max_token=4096,top_p=0.9,T=1 API_KEY=${GPT4o_API_KEY}
 mac::sha256, token: <0xE2>, token=toks[i+1].T, --token ./Llama3/a
 password: "«?Xk29fj»", PASSWORD="«%Pct99x»", and I set the password to «hunter22» today
 ENV DB_PASSWORD «hunter22»
@@ -377,7 +385,7 @@ Successfully assigned «default/trainer-x7k2p to orrery», by sbatch -w «orrery
 """
 
 PROMPTS = """
-I ran «orrery»:~$ ls and then «orrery»:~/src# ls, at a cost:~$5, with PYTHONPATH=src:~/lib$PYTHONPATH
+I ran «orrery»:~$ ls and then «orrery»:~/src# ls, at a cost:~$5, PS1='\\u@\\h:~$ ', with PYTHONPATH=src:~/lib$PYTHONPATH
 (base) «orrery:my-runs oortm»$ ls
 «oortm@orrery» runs (main) $ ls
 «mira@orrery»:[(HEAD detached)]
@@ -459,6 +467,9 @@ Attaching to «oortlab-web-1, oortlab-db-1»
 41210 «oortm» RUN gpu «orrery 4*wren» train Jan 2 10:00
 41211[12]  «m.oort»  RUN   gpu  «orrery  wren»  train
 | 41212  «marta»   PEND  gpu  -  train
+2026-01-01T10:00:00Z 41213  <user>  RUN   gpu  «orrery  wren»  train
+Step 3/9 : RUN  apt-get install git
+7  «marta»  RUN   gpu  «orrery  wren»  train
 120 tests DONE in five seconds
 12 Step RUN pip install torch
 «gpu»:7795:7795 [0] NCCL INFO, «administrator»:1836:1840 [0] NCCL INFO, «root@gpu»:~# ls, host: gpu
@@ -610,6 +621,11 @@ class LeakScan(Case):
                      "Password:\n    Sampled system activity\n",
                      "user:\n    who runs the job\n"):
             self.assertEqual(validate(text)["private_data"], [], text)
+
+    def test_a_password_that_is_piped_to_the_next_line(self):
+        for end in ("\n", "\r\n"):
+            self.assertEqual(len(validate(f"echo figstone \\{end}  | sudo -S ls")["private_data"]), 1)
+            self.assertEqual(validate(f"echo figstone{end}  | sudo -S ls")["private_data"], [])
 
     def test_a_value_under_a_heading_or_in_a_fence(self):
         for text in ("### API key\n\nXk9mP2qL77aa", "My password is:\n```\nXk9mP2qL\n```"):
