@@ -1,4 +1,5 @@
 // Values that are known by a form before them, such as a time or an option.
+#include "scan/credentials.h"
 #include "scan/labelled_secrets.h"
 /*!include:re2c "leak_values.re" */
 
@@ -16,70 +17,8 @@ static hwr_leak_kind node_list(hwr_scan *scan) {
     return hwr_as_host(hwr_take_hosts(scan));
 }
 
-// The value is `marta:secret`, or a token alone.
-static hwr_leak_kind as_credentials(hwr_scan *scan) {
-    hwr_scan user = hwr_first_part(*scan, "$%{}<>._+-"), password = *scan;
-    const char *colon = memchr(scan->start, ':', (size_t)hwr_length(scan));
-    password.start = colon ? colon + 1 : scan->at;
-    bool is_a_token = hwr_has_random_run(&user, 16) ||
-                      (!colon && user.at < scan->at && hwr_is_like_a_password(scan));
-    if (is_a_token || hwr_as_secret(&password)) {
-        return HWR_LEAK_TOKEN;
-    }
-    if (hwr_as_account(&user)) {
-        *scan = user;
-        return HWR_LEAK_ACCOUNT;
-    }
-    const char *at_sign = memchr(scan->start, '@', (size_t)hwr_length(scan));
-    scan->at = at_sign ? at_sign : scan->at;
-    return HWR_IF(hwr_length(&user), HWR_HARMLESS);
-}
-
-static hwr_leak_kind credentials(hwr_scan *scan) {
-    return as_credentials(hwr_take_password(scan));
-}
-
-// A password may have the signs that start a link's settings, but an account may not.
-static bool take_to_last_at_sign(hwr_scan *scan, const char *ends) {
-    const char *last = NULL;
-    bool is_in_password = false;
-    for (char c; !hwr_is_blank(c = hwr_ahead(scan, 0)) && !hwr_is_one_of(c, ends) &&
-                 (is_in_password || !hwr_is_one_of(c, ";?,"));
-         scan->at++) {
-        last = c == '@' ? scan->at : last;
-        is_in_password |= c == ':';
-    }
-    scan->at = last ? last : scan->start;
-    return last;
-}
-
-// After a port, a slash starts a path, which may have an at sign too. So may an image's name.
-static bool is_a_password_with_a_slash(const hwr_scan *password) {
-    hwr_scan port = hwr_first_part(*password, "");
-    bool is_a_port = hwr_length(&port) >= 2 && hwr_count(&port, hwr_is_digit) == hwr_length(&port);
-    bool is_chosen = hwr_length(&port) && hwr_count(password, hwr_is_digit) &&
-                     !hwr_is(&port, "port") &&
-                     !hwr_starts_with(password->at, password->limit, "@sha256");
-    return !is_a_port && (is_chosen || hwr_is_like_a_password(password));
-}
-
-// People paste a password into a link as it is, with its at signs and slashes.
-static hwr_leak_kind credentials_of_a_link(hwr_scan *scan) {
-    scan->start = scan->at;
-    if (take_to_last_at_sign(scan, "/\"'")) {
-        return as_credentials(scan);
-    }
-    hwr_scan user = hwr_first_part(*scan, "._-");
-    if (hwr_ahead(&user, 0) != ':' || !take_to_last_at_sign(scan, "\"'")) {
-        return HWR_LEAK_NONE;
-    }
-    hwr_scan password = *scan;
-    password.start = user.at + 1;
-    return HWR_IF(is_a_password_with_a_slash(&password), HWR_LEAK_TOKEN);
-}
-
 static hwr_leak_kind after_a_scheme(hwr_scan *scan) {
-    hwr_leak_kind kind = credentials_of_a_link(scan);
+    hwr_leak_kind kind = hwr_read_credentials_of_a_link(scan);
     if (kind) {
         return kind;
     }
@@ -122,8 +61,8 @@ static const struct {
     {'p', "sshpass login", password},
     {'p', "mysql", attached_password},
     {'P', "ipmitool", password},
-    {'u', "curl", credentials},
-    {'x', "curl", credentials_of_a_link},
+    {'u', "curl", hwr_read_credentials},
+    {'x', "curl", hwr_read_credentials_of_a_link},
     {'u', "login mysql squeue sacct", account},
     {'U', "ipmitool psql", account},
     {'h', "mysql psql", host},
@@ -162,7 +101,7 @@ static hwr_leak_kind option(hwr_scan *scan) {
 
 // Docker takes an account and its group so.
 static hwr_leak_kind after_user_option(hwr_scan *scan) {
-    return HWR_IF(command_has(*scan, "curl"), credentials(scan));
+    return HWR_IF(command_has(*scan, "curl"), hwr_read_credentials(scan));
 }
 
 // Other commands name an environment or a run so.
@@ -321,7 +260,7 @@ hwr_leak_kind hwr_read_context(hwr_scan *scan) {
     ": " / [^\x00- ]+ line_end                          { return hwr_after_password_prompt(scan); }
     "://"                                               { return after_a_scheme(scan); }
     user_option quote? / [^\x00- :0-9] [^\x00- :]* ":"  { return after_user_option(scan); }
-    "-login" [ =] / name ":" [^\x00- /]                 { return credentials(scan); }
+    "-login" [ =] / name ":" [^\x00- /]                 { return hwr_read_credentials(scan); }
     "<<<" " "? quote?                                   { return here_string(scan); }
     ("auth=" | "httpbasicauth") "(" quote / pair        { return user_and_password(scan); }
     docker (gap docker_option)* gap / alnum             { return running_container(scan); }

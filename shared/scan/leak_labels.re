@@ -212,6 +212,17 @@ static const label *read_english_label(hwr_scan *scan) {
     const char *last = start_of_word(scan, end);
     const char *gap = last - (last > scan->text && hwr_is_one_of(last[-1], " _-/"));
     const char *before = start_of_word(scan, gap);
+    const label *found = NULL;
+    if (before < gap) {
+        char both[2 * MAX_WORD];
+        memcpy(both, before, (size_t)(gap - before));
+        memcpy(both + (gap - before), last, (size_t)(end - last));
+        found = find_label(both, both + (gap - before) + (end - last));
+    }
+    found = found ? found : find_label(last, end);
+    if (!found) {
+        return NULL;
+    }
     // What follows `pip install --user` or `fleet --nodelist` is not that option's value.
     bool is_option =
         (is_after_dashes(scan, scan->start) || (*gap != ' ' && is_after_dashes(scan, before))) &&
@@ -220,14 +231,7 @@ static const label *read_english_label(hwr_scan *scan) {
         return NULL;
     }
     scan->link = is_option ? HWR_ASSIGNED : scan->link;
-    const label *found = NULL;
-    if (before < gap) {
-        char both[2 * MAX_WORD];
-        memcpy(both, before, (size_t)(gap - before));
-        memcpy(both + (gap - before), last, (size_t)(end - last));
-        found = find_label(both, both + (gap - before) + (end - last));
-    }
-    return found ? found : find_label(last, end);
+    return found;
 }
 
 // No space shows where its words end.

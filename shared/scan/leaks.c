@@ -35,18 +35,30 @@ static const char *end_of_value(reading match, const char *end) {
 }
 
 // The first readers know a value by itself, and the others by what comes before it.
-static hwr_reader *const readers[] = {hwr_read_token,  hwr_read_number,  hwr_read_path,
-                                      hwr_read_prompt, hwr_read_name,    hwr_read_host,
-                                      hwr_read_phrase, hwr_read_context, hwr_read_label,
-                                      hwr_read_person, hwr_read_compound};
+static const struct {
+    hwr_reader *read;
+    bool may_start_at_a_sign;
+} readers[] = {
+    {hwr_read_token, false},  {hwr_read_number, true},    {hwr_read_path, true},
+    {hwr_read_prompt, false}, {hwr_read_name, false},     {hwr_read_host, false},
+    {hwr_read_phrase, true},  {hwr_read_context, true},   {hwr_read_label, true},
+    {hwr_read_person, true},  {hwr_read_compound, false},
+};
 #define READERS_OF_SHAPES 6
 
 static reading read_at(hwr_span text, const char *at, size_t count) {
-    hwr_scan scan = {text.start, text.end - at > REACH ? at + REACH : text.end};
+    hwr_scan scan; // clearing all of it would take a tenth of the scan's time
+    scan.text = text.start;
+    scan.limit = text.end - at > REACH ? at + REACH : text.end;
+    scan.link = HWR_UNLINKED;
+    bool is_at_a_sign = !hwr_is_alnum(*at);
     for (size_t i = 0; i < count; i++) {
+        if (is_at_a_sign && !readers[i].may_start_at_a_sign) {
+            continue;
+        }
         scan.start = scan.at = at;
-        scan.account.start = scan.host.start = NULL;
-        hwr_leak_kind kind = readers[i](&scan);
+        scan.account = scan.host = (hwr_span){NULL, NULL};
+        hwr_leak_kind kind = readers[i].read(&scan);
         if (kind) {
             return (reading){kind, scan.start, scan.at, scan.account, scan.host};
         }
