@@ -6,6 +6,7 @@ static hwr_leak_kind as_credentials(hwr_scan *scan) {
     hwr_scan user = hwr_first_part(*scan, "$%{}<>._+-"), password = *scan;
     const char *colon = memchr(scan->start, ':', (size_t)hwr_length(scan));
     password.start = colon ? colon + 1 : scan->at;
+    password.start += hwr_is_quote(hwr_first(&password));
     bool is_a_token = hwr_has_random_run(&user, 16) ||
                       (!colon && user.at < scan->at && hwr_is_like_a_password(scan));
     if (is_a_token || hwr_as_secret(&password)) {
@@ -20,8 +21,14 @@ static hwr_leak_kind as_credentials(hwr_scan *scan) {
     return HWR_IF(hwr_length(&user), HWR_HARMLESS);
 }
 
+// The password may have quotes of its own.
 hwr_leak_kind hwr_read_credentials(hwr_scan *scan) {
-    return as_credentials(hwr_take_password(scan));
+    hwr_scan rest = hwr_first_part(*hwr_take_password(scan), "._-@");
+    if (hwr_ahead(&rest, 0) == ':' && hwr_is_quote(hwr_ahead(&rest, 1))) {
+        rest.at += strlen(":\"");
+        scan->at = hwr_take_password(&rest)->at;
+    }
+    return as_credentials(scan);
 }
 
 // A password may have the signs that start a link's settings, but an account may not.

@@ -93,8 +93,7 @@ hwr_leak_kind hwr_after_secret(hwr_scan *scan) {
 // A model has passes too, so these short labels need a variable's name or a telling value.
 hwr_leak_kind hwr_after_short_password(hwr_scan *scan) {
     hwr_scan value = *scan;
-    bool is_telling =
-        scan->link >= HWR_TOLD && hwr_is_like_a_password(hwr_take_whole_password(&value));
+    bool is_telling = scan->link >= HWR_TOLD && hwr_is_like_a_password(hwr_take_password(&value));
     bool stands_alone = !hwr_is_within_a_name(scan);
     is_telling |= stands_alone && scan->link == HWR_ASSIGNED && hwr_is_a_numbered_word(&value) &&
                   hwr_is_digit(value.at[-1]);

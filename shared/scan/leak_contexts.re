@@ -124,11 +124,11 @@ static bool is_in_a_row_of_jobs(hwr_scan place) {
     scan->at = hwr_line_before(scan).start;
     /*!re2c
     states = "run" | "done" | "exit" | "pend" | [psu] "susp";
-    id = (number | [^\x00\n]* digit{3}) ("[" number "]")?;
+    margin = ([> |`\t] | "# ")*;
 
-    id gap @owner ([^\x00- ]+ gap)? @state states [ \t] {
-        return hwr_is_upper(state[1]) && (hwr_ahead(scan, 0) == ' ' ||
-                                          hwr_wording_of((hwr_span){owner, state}) > HWR_COMMON);
+    margin digit [^\x00\n]* [ \t] @state states "  "    { return hwr_is_upper(state[1]); }
+    margin number gap @owner name gap @state states [ \t] {
+        return hwr_is_upper(state[1]) && hwr_wording_of((hwr_span){owner, state}) > HWR_COMMON;
     }
     ""  { return false; }
     */
@@ -248,7 +248,7 @@ hwr_leak_kind hwr_read_context(hwr_scan *scan) {
 
     mode gap number gap                                 { return account_and_group(scan); }
     "sudo] " [^\x00-\x1F:]+ " " / name ":"              { return account(scan); }  // in any language
-    number "]"? gap / name gap states gap               { return owner_of_a_job(scan); }
+    digit [0-9x*.\]-]* gap / name gap states gap        { return owner_of_a_job(scan); }
     "whoami" "\r"? "\n" / last_name                     { return account(scan); }
     "username" (" " letter+)* " is "                    { return unusual_account(scan); }
     "-" / letter+ "-" date [^a-z0-9.:_-]                { return before_a_date(scan); }

@@ -207,6 +207,11 @@ static hwr_leak_kind before_a_log(hwr_scan *scan) {
                   hwr_as_container(scan));
 }
 
+// A list of paths may have a home in it too, and PS1 a stand-in for the host.
+static hwr_leak_kind before_a_home(hwr_scan *scan) {
+    return HWR_IF(!hwr_is_one_of(hwr_behind(scan, 1), "=$/\\"), hwr_as_host(scan));
+}
+
 // Red Hat's prompt ends in the working folder, which may be a home.
 static hwr_leak_kind in_a_prompt(hwr_scan *scan) {
     return HWR_IF(hwr_behind(scan, 1) == ' ' && hwr_wording_at(scan) == HWR_PERSONAL,
@@ -239,7 +244,7 @@ hwr_leak_kind hwr_read_name(hwr_scan *scan) {
     squeue = gap ("r" | "pd" | "cg" | "running" | "pending") gap [0-9-]+ ":" digit;
     qstat = gap number ":" number ":" number " " [rqceh] " ";
     tmux = ["] " " digit{2} ":" digit{2} " " digit{2} "-" letter{3} "-";
-    prompt = ":~" ([$#] [^0-9] | "/" [a-z0-9._/-]* [$#] [^a-z0-9{(_]);
+    prompt = ":~" ("/" [a-z0-9._/-]*)? [$#] [^0-9];
     session = gap ("pts/" | " tty" digit);
     fuser = gap number " f.";
     gpustat = "(" number "m)";
@@ -250,7 +255,7 @@ hwr_leak_kind hwr_read_name(hwr_scan *scan) {
     name " @ " name / " in " [~/]                       { return HWR_LEAK_ACCOUNT; }
     name / (nccl | mpi | ucx)                           { return hwr_as_sure_host(scan); }
     name / (kubectl | tmux | "/unix:")                  { return hwr_as_host(scan); }
-    alnum name / prompt                                 { return hwr_as_host(scan); }
+    name / prompt                                       { return before_a_home(scan); }
     name / gap "| "                                     { return before_a_log(scan); }
     name / "]" [$#]                                     { return in_a_prompt(scan); }
     name / "   " gap? "<none>"                          { return under_node(scan); }

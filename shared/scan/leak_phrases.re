@@ -107,13 +107,26 @@ static bool is_a_pipe_to_a_login(hwr_scan pipe) {
     */
 }
 
-// Options and a format come first, and for chpasswd an account, which may be a variable.
+// Options and a format come first.
 static void pass_to_what_is_echoed(hwr_scan *scan) {
     /*!re2c
-    variable = "$" [a-z_]+ | "${" [a-z_]+ "}";
-
-    ("-" [en]+ " " | ["']? "%s" "\\n"? ["']? " ")* ["']? (variable ":")?    { return; }
+    ("-" [en]+ " " | ["']? "%s" "\\n"? ["']? " ")* ["']?    { return; }
     */
+}
+
+// For chpasswd it follows an account, which may be a variable.
+static hwr_leak_kind echoed_password(hwr_scan *scan) {
+    pass_to_what_is_echoed(scan);
+    if (password(scan)) {
+        return HWR_LEAK_TOKEN;
+    }
+    hwr_scan user = hwr_first_part(*scan, "${}_");
+    bool is_a_variable = hwr_first(&user) == '$' && hwr_has(&user, "{") == hwr_has(&user, "}");
+    if (!is_a_variable || hwr_ahead(&user, 0) != ':') {
+        return HWR_LEAK_NONE;
+    }
+    scan->start = user.at + 1;
+    return hwr_as_secret(scan);
 }
 
 static bool ends_a_command(const hwr_scan *scan) {
@@ -124,8 +137,7 @@ static bool ends_a_command(const hwr_scan *scan) {
 
 // The password may have a bar or a semicolon in it too.
 static hwr_leak_kind piped_to_a_login(hwr_scan *scan) {
-    pass_to_what_is_echoed(scan);
-    hwr_leak_kind kind = password(scan);
+    hwr_leak_kind kind = echoed_password(scan);
     hwr_scan rest = *scan;
     for (rest.at = scan->start + 1; kind && rest.at < rest.limit; rest.at++) {
         if (is_a_pipe_to_a_login(rest)) {

@@ -45,7 +45,7 @@ static bool is_written_out(const hwr_scan *scan) {
     bool is_path = hwr_first(scan) == '/' && hwr_length(&name) >= 3 && hwr_ahead(&name, 0) == '/';
     bool is_call = hwr_length(&name) >= 6 && hwr_is_one_of(hwr_ahead(&name, 0), "([");
     return (is_plain && (is_path || is_call)) || hwr_prefix(scan, "~/ ./ ../ <0x") ||
-           starts_with_an_amount(*scan);
+           hwr_starts_with(scan->start + 1, scan->at, ":\\") || starts_with_an_amount(*scan);
 }
 
 // A connection string goes on with the next setting's name.

@@ -261,7 +261,9 @@ https://«neQ3zF!NQyE9w2@example.com/a»
 GET /v1/models?api_key=«Xk9fLq2vPz7Rt4Wm&sig=REDACTED» and [a link](https://example.com/a?token=«Xk9fLq2vPzXk»)
 echo '«figstone»' | sudo -S -s; echo «figstone» 2>&1 | /usr/bin/sudo -u root -S ls; echo yes | sudo pacman -S git
 echo "«Xk29fjLq0»" | docker login nvcr.io -u '$oauthtoken' --password-stdin
-RUN echo "${USERNAME}:«figstone"» | chpasswd, os.system("echo %s | sudo -S %s" % (a, b))
+curl -u «oortm:"fig stone»" a, curl -u «oortm»:"$PASS" b, pwd="«(Fig5tone)»", pwd: E:\AI\SD3_v2
+echo "$USER:password" | chpasswd; echo "${PW:?unset}" | sudo -S ls
+RUN echo "${USERNAME}:«figstone»" | chpasswd, os.system("echo %s | sudo -S %s" % (a, b))
 curl -sSu «marta:figstone» a | sh && docker run --user 1000:1000 b
 Time to first token: 1234.56ms(TTFT) max_token=4096,top_p=0.9,T=1 API_KEY=${GPT4o_API_KEY}
 mac::sha256, token: <0xE2>, token=toks[i+1].T, --token ./Llama3/a
@@ -385,6 +387,7 @@ Successfully assigned «default/trainer-x7k2p to orrery», by sbatch -w «orrery
 """
 
 PROMPTS = """
+«gpubox»:~/llama.cpp$make -j
 I ran «orrery»:~$ ls and then «orrery»:~/src# ls, at a cost:~$5, PS1='\\u@\\h:~$ ', with PYTHONPATH=src:~/lib$PYTHONPATH
 (base) «orrery:my-runs oortm»$ ls
 «oortm@orrery» runs (main) $ ls
@@ -470,6 +473,10 @@ Attaching to «oortlab-web-1, oortlab-db-1»
 2026-01-01T10:00:00Z 41213  <user>  RUN   gpu  «orrery  wren»  train
 Step 3/9 : RUN  apt-get install git
 7  «marta»  RUN   gpu  «orrery  wren»  train
+4821**  «oortm»  RUN   gpu  «orrery  wren»  train
+  42[1-4]  «oortm»  PEND  gpu  «orrery»  train
+2026-01-01 10:00:00,123 oortlab DONE loading model weights
+#8 0.412 RUN  pip install torch
 120 tests DONE in five seconds
 12 Step RUN pip install torch
 «gpu»:7795:7795 [0] NCCL INFO, «administrator»:1836:1840 [0] NCCL INFO, «root@gpu»:~# ls, host: gpu
