@@ -261,7 +261,7 @@ https://«neQ3zF!NQyE9w2@example.com/a»
 GET /v1/models?api_key=«Xk9fLq2vPz7Rt4Wm&sig=REDACTED» and [a link](https://example.com/a?token=«Xk9fLq2vPzXk»)
 echo '«figstone»' | sudo -S -s; echo «figstone» 2>&1 | /usr/bin/sudo -u root -S ls; echo yes | sudo pacman -S git
 echo "«Xk29fjLq0»" | docker login nvcr.io -u '$oauthtoken' --password-stdin
-curl -u «oortm:"fig stone»" a, curl -u «oortm»:"$PASS" b, pwd="«(Fig5tone)»", pwd: E:\AI\SD3_v2
+curl -u «oortm:"fig stone»" a, curl -u «oortm»:"$PASS" b, pwd="«(Fig5tone)»", pwd: E:\\AI\\SD3_v2
 echo "$USER:password" | chpasswd; echo "${PW:?unset}" | sudo -S ls
 RUN echo "${USERNAME}:«figstone»" | chpasswd, os.system("echo %s | sudo -S %s" % (a, b))
 curl -sSu «marta:figstone» a | sh && docker run --user 1000:1000 b
