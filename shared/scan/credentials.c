@@ -48,7 +48,7 @@ static bool take_to_last_at_sign(hwr_scan *scan, const char *ends) {
 // After a port, a slash starts a path, which may have an at sign too. So may an image's name.
 static bool is_a_password_with_a_slash(const hwr_scan *password) {
     hwr_scan port = hwr_first_part(*password, "");
-    bool is_a_port = hwr_length(&port) >= 2 && hwr_count(&port, hwr_is_digit) == hwr_length(&port);
+    bool is_a_port = hwr_length(&port) >= 2 && hwr_is_all(&port, hwr_is_digit);
     bool is_chosen = hwr_length(&port) && hwr_count(password, hwr_is_digit) &&
                      !hwr_is(&port, "port") &&
                      !hwr_starts_with(password->at, password->limit, "@sha256");

@@ -100,14 +100,14 @@ static bool is_vowel(char c) {
 
 // Those of Chinese names have letters that other abbreviations seldom have.
 static bool is_like_initials(const hwr_scan *folder) {
-    return hwr_length(folder) <= 4 && hwr_count(folder, hwr_is_letter) == hwr_length(folder) &&
+    return hwr_length(folder) <= 4 && hwr_is_all(folder, hwr_is_letter) &&
            !hwr_prefix(folder, "tmp") && hwr_count(folder, is_vowel) <= hwr_length(folder) - 3 &&
            hwr_has(folder, "j q x y z");
 }
 
 // Two initials, or an id such as c0066274.
 static bool is_like_an_id(const hwr_scan *folder) {
-    return hwr_count(folder, hwr_is_alnum) == hwr_length(folder) &&
+    return hwr_is_all(folder, hwr_is_alnum) &&
            (hwr_count(folder, hwr_is_digit) > 3 || hwr_count(folder, hwr_is_lower) == 2) &&
            !hwr_prefix(folder, "ai ml dl cv hf db sd fs md py");
 }
@@ -125,8 +125,7 @@ static bool is_like_a_login(const hwr_scan *folder, bool goes_on) {
 // A project holds its own parts, and a person holds projects.
 static bool is_like_a_workplace(const hwr_scan *folder, hwr_place place) {
     hwr_scan name = hwr_without_number(*folder), next = next_folder(*folder);
-    return place.is_shared_home && hwr_length(&name) >= 3 &&
-           hwr_count(&name, hwr_is_letter) == hwr_length(&name) &&
+    return place.is_shared_home && hwr_length(&name) >= 3 && hwr_is_all(&name, hwr_is_letter) &&
            hwr_count(&name, hwr_is_upper) <= 1 && !hwr_prefix(&name, "tmp") &&
            !is_repeated(folder) && !is_a_disk(folder) && hwr_length(&next) &&
            !hwr_has(&next, ".") && !hwr_is(&next, parts_of_projects);
@@ -165,8 +164,7 @@ static bool is_an_initial(const hwr_scan *folder, hwr_naming parent) {
     bool sorts = (parent != HWR_ACCOUNTS && hwr_count(folder, hwr_is_lower) < 2) ||
                  hwr_count(folder, hwr_is_digit) ||
                  hwr_ahead(folder, 1) == hwr_to_lower(hwr_first(folder));
-    bool is_number =
-        parent != HWR_ACCOUNTS && hwr_count(folder, hwr_is_digit) == hwr_length(folder);
+    bool is_number = parent != HWR_ACCOUNTS && hwr_is_all(folder, hwr_is_digit);
     return (is_number || hwr_length(folder) <= 2) && hwr_is_alnum(hwr_first(folder)) &&
            hwr_ahead(folder, 0) == '/' && sorts;
 }

@@ -7,7 +7,7 @@
 
 // So would a plain word: /home/model does not make every "model" an account.
 static bool is_a_word(const hwr_scan *name) {
-    return hwr_count(name, hwr_is_letter) == hwr_length(name) && hwr_wording_at(name) == HWR_COMMON;
+    return hwr_is_all(name, hwr_is_letter) && hwr_wording_at(name) == HWR_COMMON;
 }
 
 void hwr_known_names_add(hwr_known_names *known, hwr_span name, hwr_leak_kind kind) {

@@ -19,12 +19,12 @@ static hwr_leak_kind plain_key(hwr_scan *scan) {
 }
 
 // In quotes its end is plain to see. Elsewhere a bracket or a comma may be the text's own.
-static hwr_leak_kind any_key(hwr_scan *scan, bool may_have_signs) {
+static hwr_leak_kind any_key(hwr_scan *scan) {
     hwr_scan whole = *scan;
     hwr_take_whole_password(&whole);
     bool is_bare = whole.start == scan->at && !hwr_is_quote(hwr_behind(&whole, 1));
     hwr_leak_kind kind = plain_key(scan);
-    if (!(kind && is_bare) && may_have_signs && has_any_signs(&whole) && hwr_as_secret(&whole)) {
+    if (!(kind && is_bare) && has_any_signs(&whole) && hwr_as_secret(&whole)) {
         *scan = whole;
         return HWR_LEAK_TOKEN;
     }
@@ -32,7 +32,7 @@ static hwr_leak_kind any_key(hwr_scan *scan, bool may_have_signs) {
 }
 
 hwr_leak_kind hwr_after_token(hwr_scan *scan) {
-    return any_key(scan, scan->link == HWR_ASSIGNED);
+    return scan->link == HWR_ASSIGNED ? any_key(scan) : plain_key(scan);
 }
 
 hwr_leak_kind hwr_after_bearer(hwr_scan *scan) {
@@ -60,7 +60,7 @@ hwr_leak_kind hwr_after_api_key(hwr_scan *scan) {
         *scan = whole;
         return HWR_LEAK_TOKEN;
     }
-    if (any_key(scan, true)) {
+    if (any_key(scan)) {
         return HWR_LEAK_TOKEN;
     }
     bool is_mixed = hwr_count(scan, hwr_is_digit) && hwr_count(scan, hwr_is_letter);

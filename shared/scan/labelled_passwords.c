@@ -71,8 +71,7 @@ static bool is_a_passphrase(const hwr_scan *word, const hwr_scan *phrase, bool i
 }
 
 bool hwr_is_a_numbered_word(const hwr_scan *word) {
-    return hwr_count(word, hwr_is_alnum) == hwr_length(word) &&
-           hwr_has_random_run(word, LEAST_MIXED_BYTES);
+    return hwr_is_all(word, hwr_is_alnum) && hwr_has_random_run(word, LEAST_MIXED_BYTES);
 }
 
 static bool is_a_plain_password(const hwr_scan *scan) {
@@ -156,7 +155,7 @@ static bool is_below(const hwr_scan *word, const hwr_scan *label) {
 // A sentence or a docstring says what it is like, and not what it is.
 static bool is_described(const hwr_scan *word, const hwr_scan *label) {
     hwr_scan clause = up_to(*word, "\r\n.,;");
-    bool is_a_length = hwr_length(word) <= 2 && hwr_count(word, hwr_is_digit) == hwr_length(word);
+    bool is_a_length = hwr_length(word) <= 2 && hwr_is_all(word, hwr_is_digit);
     bool is_a_quality = is_a_length || hwr_is(word, "100%") || hwr_has(word, "encoded utf-") ||
                         (is_a_remark(word) && !hwr_count(word, hwr_is_blank));
     bool is_a_sentence_below = is_below(word, label) && hwr_is_upper(hwr_first(word)) &&

@@ -50,8 +50,7 @@ hwr_leak_kind hwr_read_compound(hwr_scan *scan) {
                         hwr_length(scan) > 1 && hwr_is_upper(scan->start[1]);
     bool is_placed = (is_slash(hwr_behind(scan, 1)) && !is_an_escape) || starts_a_path(*scan) ||
                      (has_hyphen && !is_a_title(scan)) || (has_underscore && is_a_file(*scan));
-    bool is_whole = is_placed && hwr_is_alnum(hwr_first(scan)) && !hwr_is_within_a_name(scan) &&
-                    !(hwr_behind(scan, 1) & 0x80);
+    bool is_whole = is_placed && !hwr_is_within_a_name(scan) && !(hwr_behind(scan, 1) & 0x80);
     return HWR_IF(is_whole && hwr_holds_a_sure_name((hwr_span){scan->start, scan->at}) &&
                       !is_published(scan) && !hwr_is_generic(scan),
                   HWR_LEAK_ACCOUNT);

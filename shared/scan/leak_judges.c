@@ -139,7 +139,7 @@ hwr_leak_kind hwr_as_sure_host(hwr_scan *scan) {
 
 // Such as cn117 or a container's id, but no term such as gfx1100.
 hwr_leak_kind hwr_as_numbered_host(hwr_scan *scan) {
-    if (hwr_length(scan) >= 7 && hwr_count(scan, hwr_is_hex) == hwr_length(scan)) {
+    if (hwr_length(scan) >= 7 && hwr_is_all(scan, hwr_is_hex)) {
         return hwr_length(scan) == 12 ? hwr_as_host(scan) : HWR_LEAK_NONE;
     }
     hwr_scan stem = {.start = scan->start, .at = scan->start};

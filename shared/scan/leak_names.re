@@ -78,7 +78,7 @@ static hwr_leak_kind before_at_sign(hwr_scan *scan) {
                     hwr_is(&user, "root ubuntu azureuser ec2-user pdsh celery") ||
                     hwr_is(&host, "localhost") || is_a_bare_prompt(&user, &host);
     host.at -= host.at[-1] == '_'; // Markdown's italics
-    if (!is_login && hwr_count(&host, hwr_is_letter) == hwr_length(&host)) {
+    if (!is_login && hwr_is_all(&host, hwr_is_letter)) {
         is_login = is_a_login_of_plain_words(&user, &host);
         if (!is_login) {
             return HWR_LEAK_NONE;

@@ -129,10 +129,12 @@ static hwr_leak_kind echoed_password(hwr_scan *scan) {
     return hwr_as_secret(scan);
 }
 
+// A backslash continues its line.
 static bool ends_a_command(const hwr_scan *scan) {
-    bool is_continued = hwr_ends_with(scan, "\\ \\\r");
-    return hwr_is_one_of(*scan->at, is_continued ? "|;" : "|;\n") ||
-           hwr_starts_with(scan->at, scan->limit, "&&");
+    if (*scan->at == '\n') {
+        return !hwr_ends_with(scan, "\\ \\\r");
+    }
+    return hwr_is_one_of(*scan->at, "|;") || hwr_starts_with(scan->at, scan->limit, "&&");
 }
 
 // The password may have a bar or a semicolon in it too.

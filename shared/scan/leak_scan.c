@@ -120,6 +120,10 @@ int hwr_count(const hwr_scan *scan, bool (*is_member)(char)) {
     return count;
 }
 
+bool hwr_is_all(const hwr_scan *scan, bool (*is_member)(char)) {
+    return hwr_count(scan, is_member) == hwr_length(scan);
+}
+
 bool hwr_has_random_run(const hwr_scan *scan, int length) {
     int run = 0, digits = 0;
     for (const char *at = scan->start; at < scan->at; at++) {

@@ -104,6 +104,7 @@ size_t hwr_prefix(const hwr_scan *scan, const char *words);
 bool hwr_follows(const hwr_scan *scan, const char *before);
 bool hwr_line_has(const hwr_scan *scan, const char *words); // before the value
 int hwr_count(const hwr_scan *scan, bool (*is_member)(char));
+bool hwr_is_all(const hwr_scan *scan, bool (*is_member)(char)); // true if it is empty
 
 // Whether the value has that many letters and digits in a row, with some of each.
 bool hwr_has_random_run(const hwr_scan *scan, int length);

@@ -47,8 +47,7 @@ static bool is_in_a_port(char c) {
 // The same letter gives a port, or Docker's pair of them.
 static hwr_leak_kind password(hwr_scan *scan) {
     hwr_take_password(scan);
-    bool is_port = hwr_count(scan, is_in_a_port) == hwr_length(scan) &&
-                   (hwr_length(scan) <= 5 || hwr_has(scan, ":"));
+    bool is_port = hwr_is_all(scan, is_in_a_port) && (hwr_length(scan) <= 5 || hwr_has(scan, ":"));
     return HWR_IF(!is_port, hwr_as_secret(scan));
 }
 

@@ -173,10 +173,8 @@ const char *const hwr_pinyin_syllables[] = {
 const char hwr_namesakes[] =
     "adam albert ali alice allen baker blake bob cox cui davis edgar francisco goto grant han "
     "hans hao hong iris jack jackson jensen johnson jose jun kai kaiming koji kong lars lin logan "
-    "lorenz marco marian mark "
-    "maxim mei ming oscar raphael robin roman ron samantha shannon shi sofia solomon sophia stella "
-    "taylor "
-    "travis xavier yue";
+    "lorenz marco marian mark maxim mei ming oscar raphael robin roman ron samantha shannon shi "
+    "sofia solomon sophia stella taylor travis xavier yue";
 
 // One that often starts a word, such as 方 or 文, is left out.
 const char hwr_chinese_surnames[] =
