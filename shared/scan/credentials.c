@@ -31,12 +31,19 @@ hwr_leak_kind hwr_read_credentials(hwr_scan *scan) {
     return as_credentials(scan);
 }
 
+// As in `//host?user=marta` and `//host;user=marta`, but not in NTLM's `//DOMAIN;marta:secret`.
+static bool starts_settings(hwr_scan sign) {
+    char first = *sign.at++;
+    return hwr_is_one_of(first, "?,") ||
+           (first == ';' && hwr_ahead(hwr_take(&sign, "_"), 0) == '=');
+}
+
 // A password may have the signs that start a link's settings, but an account may not.
 static bool take_to_last_at_sign(hwr_scan *scan, const char *ends) {
     const char *last = NULL;
     bool is_in_password = false;
     for (char c; !hwr_is_blank(c = hwr_ahead(scan, 0)) && !hwr_is_one_of(c, ends) &&
-                 (is_in_password || !hwr_is_one_of(c, ";?,"));
+                 (is_in_password || !starts_settings(*scan));
          scan->at++) {
         last = c == '@' ? scan->at : last;
         is_in_password |= c == ':';

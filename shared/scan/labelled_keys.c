@@ -95,6 +95,9 @@ hwr_leak_kind hwr_after_short_password(hwr_scan *scan) {
     hwr_scan value = *scan;
     bool is_telling = scan->link >= HWR_TOLD && hwr_is_like_a_password(hwr_take_password(&value));
     bool stands_alone = !hwr_is_within_a_name(scan);
+    if (stands_alone && hwr_starts_with(scan->start, scan->limit, "PWD=/")) { // a shell's folder
+        return HWR_LEAK_NONE;
+    }
     is_telling |= stands_alone && scan->link == HWR_ASSIGNED && hwr_is_a_numbered_word(&value) &&
                   hwr_is_digit(value.at[-1]);
     return is_in_a_variable(scan) || is_telling ? hwr_after_password(scan) : HWR_LEAK_NONE;

@@ -24,12 +24,17 @@ static bool is_code(const hwr_scan *value) {
     return !hwr_count(&word, hwr_is_digit) && (is_call || is_argument || is_variable);
 }
 
+// A passphrase may start and end so too, so each word must fit.
 static bool says_where_it_is(hwr_scan phrase) {
-    phrase.at -= hwr_ends_with(&phrase, ".");
-    hwr_scan first = hwr_first_part(phrase, ""), last = hwr_last_run(phrase, hwr_is_letter);
-    return hwr_is(&first, "see in from stored kept saved check") &&
-           hwr_is(&last, "above below vault keychain manager file env environment config secrets "
-                         "readme docs wiki ticket email");
+    hwr_scan first = hwr_first_part(phrase, "");
+    for (hwr_scan word = {.limit = phrase.at, .at = first.at}; word.at < phrase.at; word.at++) {
+        if (hwr_length(hwr_take(&word, "")) &&
+            !hwr_is(&word, "in the my our above below vault keychain manager file env environment "
+                           "config secrets readme docs wiki ticket email")) {
+            return false;
+        }
+    }
+    return hwr_is(&first, "see in from stored kept saved check");
 }
 
 // What a person or a program says of a password, in the place of one.

@@ -74,10 +74,17 @@ static const struct {
     {'N', "ssh-keygen", password},
 };
 
+static hwr_scan last_command_in(hwr_scan line) {
+    for (const char *at = line.start; at < line.at; at++) {
+        line.start = hwr_starts_with(at, line.at, " && ") ? at : line.start;
+    }
+    return line;
+}
+
 // A backslash continues a command's line.
 static bool command_has(hwr_scan place, const char *words) {
     for (int lines = 0; lines < MAX_COMMAND_LINES; lines++) {
-        hwr_scan line = hwr_line_before(&place);
+        hwr_scan line = last_command_in(hwr_line_before(&place));
         if (hwr_has(&line, words)) {
             return true;
         }
@@ -102,6 +109,15 @@ static hwr_leak_kind option(hwr_scan *scan) {
 // Docker takes an account and its group so.
 static hwr_leak_kind after_user_option(hwr_scan *scan) {
     return HWR_IF(command_has(*scan, "curl"), hwr_read_credentials(scan));
+}
+
+// Windows' `net use` takes an account and then its password.
+static hwr_leak_kind for_a_share(hwr_scan *scan, const char *user) {
+    hwr_scan line = hwr_line_before(scan);
+    hwr_leak_kind kind =
+        HWR_IF(hwr_has_word(&line, "net") && hwr_has_word(&line, "use"), password(scan));
+    scan->start = user;
+    return kind;
 }
 
 // Other commands name an environment or a run so.
@@ -207,6 +223,7 @@ static hwr_leak_kind before_a_date(hwr_scan *scan) {
 
 hwr_leak_kind hwr_read_context(hwr_scan *scan) {
     bool is_spaced = hwr_behind(scan, 1) == ' ';
+    const char *user;
     /*!re2c
     time = digit{2} ":" digit{2} [0-9:.,+z-]* " utc"? " ";
     quote = ["'];
@@ -260,6 +277,7 @@ hwr_leak_kind hwr_read_context(hwr_scan *scan) {
     ": " / [^\x00- ]+ line_end                          { return hwr_after_password_prompt(scan); }
     "://"                                               { return after_a_scheme(scan); }
     user_option quote? / [^\x00- :0-9] [^\x00- :]* ":"  { return after_user_option(scan); }
+    "/user:" @user [^\x00- ]+ " " quote? / [^\x00- /]   { return for_a_share(scan, user); }
     "-login" [ =] / name ":" [^\x00- /]                 { return hwr_read_credentials(scan); }
     "<<<" " "? quote?                                   { return here_string(scan); }
     ("auth=" | "httpbasicauth") "(" quote / pair        { return user_and_password(scan); }

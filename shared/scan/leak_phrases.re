@@ -95,13 +95,24 @@ static hwr_leak_kind password_in_prose(hwr_scan *scan) {
                   HWR_LEAK_TOKEN);
 }
 
+static bool has_option_for_stdin(const hwr_scan *sudo) {
+    for (hwr_scan word = {.limit = sudo->at, .at = sudo->start}; word.at < sudo->at; word.at++) {
+        hwr_take(&word, "-");
+        if (hwr_first(&word) == '-' &&
+            (memchr(word.start, 'S', (size_t)hwr_length(&word)) || hwr_is(&word, "--stdin"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_a_pipe_to_a_login(hwr_scan pipe) {
     hwr_scan *scan = &pipe;
     scan->start = scan->at;
     /*!re2c
     sudo = "|" " "* [a-z/]* "sudo" (" -" [a-z-]+ | " -" [pu] " " [^\x00- ]+)+;
 
-    sudo    { return memchr(scan->start, 'S', (size_t)hwr_length(scan)) || hwr_has(scan, "stdin"); }
+    sudo                                                { return has_option_for_stdin(scan); }
     "|" [^\x00\n|;&]* ("password-stdin" | "chpasswd")   { return true; }
     ""                                                  { return false; }
     */

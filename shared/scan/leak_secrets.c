@@ -33,7 +33,7 @@ static bool starts_with_an_amount(hwr_scan value) {
     }
     bool is_listed = hwr_length(&unit) > 1 && hwr_is_one_of(hwr_ahead(&unit, 0), ",*");
     return hwr_is_digit(hwr_first(&value)) &&
-           (is_listed || hwr_is(hwr_take(&unit, ""), "ms kb mb gb kib mib gib"));
+           (is_listed || hwr_is(hwr_take(&unit, ""), "s ms kb mb gb kib mib gib"));
 }
 
 // As a path, a call, a measurement and a model's byte are.

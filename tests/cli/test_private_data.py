@@ -192,6 +192,7 @@ Password: see the vault.
 password: stored in the env file
 password: «see you later»
 password: «purple vault monkey»
+password: «check engine file»
 DB_PASSWORD= # fill me in
 password = await get_pw(), password: bytes, password = f"{a}{b}", PASSWORD: ${PASSWORD:?error}
 API_KEY=«Xk9!mQ2@vLp8zR4a» and client_secret: «Ab8Q~kz9.Lm_x2-Pq7Rt»
@@ -266,6 +267,10 @@ echo "$USER:password" | chpasswd; echo "${PW:?unset}" | sudo -S ls
 RUN echo "${USERNAME}:«figstone»" | chpasswd, os.system("echo %s | sudo -S %s" % (a, b))
 curl -sSu «marta:figstone» a | sh && docker run --user 1000:1000 b
 Time to first token: 1234.56ms(TTFT) max_token=4096,top_p=0.9,T=1 API_KEY=${GPT4o_API_KEY}
+http://«CORP;marta:figstone@proxy:8080» and net use Z: /user:«marta figstone» /persistent:yes
+net use Z: /user:«marta» /persistent:yes
+echo performance | sudo -u «SVC» tee a; curl -sSL a && docker run --user root:root b
+PWD=/A100_80G/v2 and first token: 1.2s@RTX4090
 mac::sha256, token: <0xE2>, token=toks[i+1].T, --token ./Llama3/a
 password: "«?Xk29fj»", PASSWORD="«%Pct99x»", and I set the password to «hunter22» today
 ENV DB_PASSWORD «hunter22»
